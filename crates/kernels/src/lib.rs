@@ -1,0 +1,5 @@
+//! Vector kernels for columnar decoders.
+
+mod level;
+
+pub use level::{at_every_level, level};
