@@ -1,0 +1,172 @@
+use std::str::FromStr;
+use std::{fmt, io};
+
+use crate::{Codec, Error};
+
+/// A codec that can be written, and one of its levels. Parses from text such as `snappy` or `zstd:3`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Compression {
+    codec: Codec,
+    level: i32,
+}
+
+impl Compression {
+    /// No compression.
+    pub const NONE: Self = Self { codec: Codec::Uncompressed, level: 0 };
+    /// Snappy.
+    pub const SNAPPY: Self = Self { codec: Codec::Snappy, level: 0 };
+    /// Zstandard at level 1.
+    pub const ZSTD: Self = Self { codec: Codec::Zstd, level: 1 };
+
+    /// `codec` at `level`, or at its default level.
+    pub fn new(codec: Codec, level: Option<i32>) -> Result<Self, Error> {
+        let default = match codec {
+            Codec::Lz4 | Codec::Lzo => return Err(Error::ReadOnly(codec)),
+            Codec::Uncompressed | Codec::Snappy | Codec::Lz4Raw => 0,
+            Codec::Brotli | Codec::Zstd => 1,
+            Codec::Gzip => 6,
+        };
+        match (level, codec.levels()) {
+            (None, _) => Ok(Self { codec, level: default }),
+            (Some(level), Some(levels)) if levels.contains(&level) => Ok(Self { codec, level }),
+            (Some(_), levels) => Err(bad_level(codec, levels)),
+        }
+    }
+
+    /// The codec to name in the footer.
+    pub fn codec(self) -> Codec {
+        self.codec
+    }
+
+    /// The level, for a codec that has them.
+    pub fn level(self) -> Option<i32> {
+        self.codec.levels().map(|_| self.level)
+    }
+}
+
+fn bad_level(codec: Codec, levels: Option<std::ops::RangeInclusive<i32>>) -> Error {
+    levels.map_or(Error::NoLevels(codec), |levels| Error::Level { codec, levels })
+}
+
+impl FromStr for Compression {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let (name, level) = text.split_once(':').map_or((text, None), |(n, l)| (n, Some(l)));
+        let codec = match name.trim().to_ascii_uppercase().replace('-', "_").as_str() {
+            "NONE" => Codec::Uncompressed,
+            // As in pyarrow and Polars, where nobody means the deprecated codec by it.
+            "LZ4" => Codec::Lz4Raw,
+            "ZSTANDARD" => Codec::Zstd,
+            upper => (Codec::ALL.into_iter().find(|codec| codec.name() == upper))
+                .ok_or_else(|| Error::UnknownName(name.to_owned()))?,
+        };
+        let level = level.map(|level| level.trim().parse()).transpose();
+        Self::new(codec, level.map_err(|_| bad_level(codec, codec.levels()))?)
+    }
+}
+
+impl fmt::Display for Compression {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.codec.name().to_ascii_lowercase();
+        match (self.codec, self.level()) {
+            (Codec::Uncompressed, _) => f.pad("none"),
+            (_, None) => f.pad(&name),
+            (_, Some(level)) => f.pad(&format!("{name}:{level}")),
+        }
+    }
+}
+
+/// Compresses pages, keeping each codec's context from one to the next.
+#[derive(Default)]
+pub struct Compressor {
+    #[cfg(feature = "snappy")]
+    snappy: Option<Box<snap::raw::Encoder>>,
+    #[cfg(feature = "zstd")]
+    zstd: Option<zstd::bulk::Compressor<'static>>,
+    /// Room for a block at its worst, kept so that it is zeroed only once.
+    #[cfg(any(feature = "lz4", feature = "snappy"))]
+    scratch: Vec<u8>,
+}
+
+impl Compressor {
+    /// Appends `input`, compressed, to `output`.
+    pub fn compress(
+        &mut self,
+        compression: Compression,
+        input: &[u8],
+        output: &mut Vec<u8>,
+    ) -> Result<(), Error> {
+        let codec = compression.codec;
+        let outcome = match codec {
+            Codec::Uncompressed => io::Write::write_all(output, input),
+            #[cfg(feature = "snappy")]
+            Codec::Snappy => {
+                let encoder =
+                    self.snappy.get_or_insert_with(|| Box::new(snap::raw::Encoder::new()));
+                let bound = snap::raw::max_compress_len(input.len());
+                block(&mut self.scratch, bound, output, |room| Ok(encoder.compress(input, room)?))
+            }
+            #[cfg(feature = "gzip")]
+            Codec::Gzip => gzip(compression.level, input, output),
+            #[cfg(feature = "brotli")]
+            Codec::Brotli => brotli(compression.level, input, output),
+            #[cfg(feature = "zstd")]
+            Codec::Zstd => self.zstd(compression.level, input, output),
+            #[cfg(feature = "lz4")]
+            Codec::Lz4Raw => lz4::block::compress_bound(input.len()).and_then(|bound| {
+                block(&mut self.scratch, bound, output, |room| {
+                    lz4::block::compress_to_buffer(input, None, false, room)
+                })
+            }),
+            _ => return Err(Error::Disabled(codec)),
+        };
+        outcome.map_err(|reason| Error::Refused { codec, reason: reason.to_string() })
+    }
+
+    #[cfg(feature = "zstd")]
+    fn zstd(&mut self, level: i32, input: &[u8], output: &mut Vec<u8>) -> io::Result<()> {
+        let context = self.zstd.get_or_insert_default();
+        context.set_compression_level(level)?;
+        output.reserve(zstd::zstd_safe::compress_bound(input.len()));
+        let start = output.len() as u64;
+        let mut end = io::Cursor::new(output);
+        end.set_position(start);
+        context.compress_to_buffer(input, &mut end).map(drop)
+    }
+}
+
+impl fmt::Debug for Compressor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Compressor").finish_non_exhaustive()
+    }
+}
+
+/// Appends what `compress` writes into a slice of `bound` bytes.
+#[cfg(any(feature = "lz4", feature = "snappy"))]
+fn block(
+    scratch: &mut Vec<u8>,
+    bound: usize,
+    output: &mut Vec<u8>,
+    compress: impl FnOnce(&mut [u8]) -> io::Result<usize>,
+) -> io::Result<()> {
+    scratch.resize(bound.max(scratch.len()), 0);
+    let len = compress(&mut scratch[..bound])?;
+    output.extend_from_slice(&scratch[..len]);
+    Ok(())
+}
+
+#[cfg(feature = "gzip")]
+fn gzip(level: i32, input: &[u8], output: &mut Vec<u8>) -> io::Result<()> {
+    let level = flate2::Compression::new(level.unsigned_abs());
+    let mut member = flate2::write::GzEncoder::new(output, level);
+    io::Write::write_all(&mut member, input)?;
+    member.try_finish()
+}
+
+#[cfg(feature = "brotli")]
+fn brotli(quality: i32, mut input: &[u8], output: &mut Vec<u8>) -> io::Result<()> {
+    let size_hint = input.len();
+    let params = brotli::enc::BrotliEncoderParams { quality, size_hint, ..Default::default() };
+    brotli::BrotliCompress(&mut input, output, &params).map(drop)
+}

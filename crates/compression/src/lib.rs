@@ -1,0 +1,14 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod codec;
+mod compress;
+mod decompress;
+mod error;
+#[cfg(any(feature = "lz4", feature = "lzo"))]
+mod hadoop;
+
+pub use codec::Codec;
+pub use compress::{Compression, Compressor};
+pub use decompress::Decompressor;
+pub use error::Error;
