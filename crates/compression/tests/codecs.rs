@@ -108,8 +108,10 @@ fn several_gzip_members_or_zstd_frames_make_one_page() {
 
 #[test]
 fn zstd_frames_need_no_content_size_and_gzip_may_be_zlib() {
-    let mut streamed = Vec::new();
-    zstd::stream::copy_encode(TEXT, &mut streamed, 1).unwrap();
+    let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    encoder.include_contentsize(false).unwrap();
+    std::io::Write::write_all(&mut encoder, TEXT).unwrap();
+    let streamed = encoder.finish().unwrap();
     assert!(matches!(zstd::zstd_safe::get_frame_content_size(&streamed), Ok(None)));
     assert_eq!(decompress(Codec::Zstd, &streamed, TEXT.len()).unwrap(), TEXT);
 
