@@ -1,5 +1,20 @@
-//! Vector kernels for columnar decoders.
+#![doc = include_str!("../README.md")]
 
+#[cfg(target_endian = "big")]
+compile_error!("Lamella supports little-endian targets only");
+
+mod bitmap;
+mod bits;
+mod compare;
+mod gather;
 mod level;
+mod rank;
+mod spacing;
 
+pub use bitmap::Bitmap;
+pub use bits::{Bits, Words};
+pub use compare::{bits_to_bytes, compare, max};
+pub use gather::{OutOfRange, fill, gather};
 pub use level::{at_every_level, level};
+pub use rank::ranks;
+pub use spacing::{SPACING_SLACK, compress, expand};

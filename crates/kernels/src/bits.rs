@@ -1,0 +1,144 @@
+//! A borrowed run of bits.
+
+use std::ops::Range;
+
+use fearless_simd::dispatch;
+
+use crate::level;
+
+/// Bits in a byte slice, least significant first, starting at any bit.
+#[derive(Clone, Copy, Debug)]
+pub struct Bits<'a> {
+    bytes: &'a [u8],
+    start: usize,
+    len: usize,
+}
+
+impl<'a> Bits<'a> {
+    /// The bits `range` of `bytes`.
+    ///
+    /// # Panics
+    /// If `bytes` is too short.
+    #[inline]
+    pub fn new(bytes: &'a [u8], range: Range<usize>) -> Self {
+        assert!(range.start <= range.end && range.end.div_ceil(8) <= bytes.len());
+        Self { bytes, start: range.start, len: range.len() }
+    }
+
+    /// The number of bits.
+    #[inline]
+    pub fn len(self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no bits.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.len == 0
+    }
+
+    /// A part of these bits.
+    ///
+    /// # Panics
+    /// If `range` reaches past the end.
+    #[inline]
+    pub fn slice(self, range: Range<usize>) -> Self {
+        assert!(range.start <= range.end && range.end <= self.len);
+        Self { bytes: self.bytes, start: self.start + range.start, len: range.len() }
+    }
+
+    /// The bit at `index`.
+    ///
+    /// # Panics
+    /// If `index` is past the end.
+    #[inline]
+    pub fn get(self, index: usize) -> bool {
+        assert!(index < self.len);
+        let bit = self.start + index;
+        self.bytes[bit / 8] >> (bit % 8) & 1 == 1
+    }
+
+    /// The bits one by one.
+    pub fn iter(self) -> impl Iterator<Item = bool> {
+        (0..self.len).map(move |index| self.get(index))
+    }
+
+    /// The bits 64 at a time. The last word is padded with zeros.
+    #[inline(always)]
+    pub fn words(self) -> Words<'a> {
+        Words(self)
+    }
+
+    /// How many bits are set.
+    pub fn count_ones(self) -> usize {
+        dispatch!(level(), _ => {
+            let mut ones = 0;
+            for word in self.words() {
+                ones += word.count_ones() as usize;
+            }
+            ones
+        })
+    }
+
+    /// Where the set bit with `n` set bits before it is.
+    pub fn nth_one(self, n: usize) -> Option<usize> {
+        dispatch!(level(), _ => 'search: {
+            let mut left = n;
+            for (index, mut word) in self.words().enumerate() {
+                let ones = word.count_ones() as usize;
+                if left < ones {
+                    (0..left).for_each(|_| word &= word - 1);
+                    break 'search Some(index * 64 + word.trailing_zeros() as usize);
+                }
+                left -= ones;
+            }
+            None
+        })
+    }
+
+    /// Where the last set bit is.
+    pub fn last_one(self) -> Option<usize> {
+        (0..self.len).step_by(64).rev().find_map(|at| {
+            let word = self.slice(at..self.len).words().next()?;
+            Some(at + word.checked_ilog2()? as usize)
+        })
+    }
+
+    /// Calls `visit` with the position of each set bit.
+    #[inline(always)]
+    pub fn for_each_one(self, mut visit: impl FnMut(usize)) {
+        for (index, mut word) in self.words().enumerate() {
+            while word != 0 {
+                visit(index * 64 + word.trailing_zeros() as usize);
+                word &= word - 1;
+            }
+        }
+    }
+}
+
+/// The iterator of [`Bits::words`].
+#[derive(Clone, Debug)]
+pub struct Words<'a>(Bits<'a>);
+
+impl Iterator for Words<'_> {
+    type Item = u64;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u64> {
+        let Bits { bytes, start, len } = self.0;
+        if len == 0 {
+            return None;
+        }
+        let rest = &bytes[start / 8..];
+        let wide = rest.first_chunk().map_or_else(|| padded(rest), |&all| u128::from_le_bytes(all));
+        let word = (wide >> (start % 8)) as u64;
+        self.0.start += 64;
+        self.0.len = len.saturating_sub(64);
+        Some(if len < 64 { word & ((1 << len) - 1) } else { word })
+    }
+}
+
+#[cold]
+fn padded(tail: &[u8]) -> u128 {
+    tail.iter().rev().fold(0, |wide, &byte| wide << 8 | u128::from(byte))
+}

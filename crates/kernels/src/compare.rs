@@ -1,0 +1,58 @@
+//! Between one byte per value and one bit per value.
+
+use std::ops::RangeInclusive;
+
+use fearless_simd::{dispatch, mask8x64, prelude::*, u8x64};
+
+use crate::{Bitmap, Bits, level};
+
+/// Appends a bit for each of `values`, set where it lies in `range`.
+pub fn compare(values: &[u8], range: RangeInclusive<u8>, out: &mut Bitmap) {
+    let Some(span) = range.end().checked_sub(*range.start()) else {
+        out.grow(values.len());
+        return;
+    };
+    let mut writer = out.writer(values.len());
+    let (whole, tail) = values.as_chunks::<64>();
+    let mut last = [0; 64];
+    last[..tail.len()].copy_from_slice(tail);
+    dispatch!(level(), simd => {
+        // Values below the range wrap around to above it, so one comparison checks both ends.
+        let (start, span) = (u8x64::splat(simd, *range.start()), u8x64::splat(simd, span));
+        for chunk in whole {
+            writer.push((u8x64::load_array_ref(simd, chunk) - start).simd_le(span).to_bitmask(), 64);
+        }
+        let word = (u8x64::load_array(simd, last) - start).simd_le(span).to_bitmask();
+        writer.push(word & ((1 << tail.len()) - 1), tail.len());
+    });
+}
+
+/// Writes each of `bits` as a byte, 0 or 1.
+///
+/// # Panics
+/// If their lengths differ.
+pub fn bits_to_bytes(bits: Bits<'_>, out: &mut [u8]) {
+    assert_eq!(bits.len(), out.len());
+    dispatch!(level(), simd => {
+        let (one, zero) = (u8x64::splat(simd, 1), u8x64::splat(simd, 0));
+        let mut words = bits.words();
+        for chunk in out.chunks_mut(64) {
+            let bytes = mask8x64::from_bitmask(simd, words.next().unwrap_or(0)).select(one, zero);
+            match chunk.first_chunk_mut() {
+                Some(whole) => bytes.store_array(whole),
+                None => chunk.copy_from_slice(&bytes.as_slice()[..chunk.len()]),
+            }
+        }
+    });
+}
+
+/// The largest of `values`, or zero if there are none.
+pub fn max<T: Copy + Default + Ord>(values: &[T]) -> T {
+    dispatch!(level(), _ => {
+        let mut largest = T::default();
+        for &value in values {
+            largest = largest.max(value);
+        }
+        largest
+    })
+}

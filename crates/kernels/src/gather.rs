@@ -1,0 +1,123 @@
+//! Looking values up by index.
+
+use fearless_simd::{Simd, dispatch, prelude::*};
+use fearless_simd_macros::simd;
+
+use crate::{level, max};
+
+/// An index that lies past the end of its table.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub struct OutOfRange(pub u32);
+
+/// Sets `out[i] = table[indexes[i]]`, for values of `width` bytes.
+///
+/// # Panics
+/// If `out` does not have one value for each index.
+pub fn gather(
+    width: usize,
+    table: &[u8],
+    indexes: &[u32],
+    out: &mut [u8],
+) -> Result<(), OutOfRange> {
+    assert_eq!(out.len(), indexes.len() * width);
+    if out.is_empty() {
+        return Ok(());
+    }
+    let largest = max(indexes);
+    let used = (largest as usize).checked_add(1).and_then(|count| count.checked_mul(width));
+    let table = used.and_then(|used| table.get(..used)).ok_or(OutOfRange(largest))?;
+
+    let done = match width {
+        4 | 8 | 16 => dispatch!(level(), simd => shuffle(simd, width, table, indexes, out)),
+        _ => 0,
+    };
+    let (indexes, out) = (&indexes[done..], &mut out[done * width..]);
+    #[expect(unsafe_code)]
+    // SAFETY: `table` holds `largest + 1` values of `width` bytes, and no index is larger.
+    unsafe {
+        match width {
+            1 => load_each::<1>(table, indexes, out),
+            2 => load_each::<2>(table, indexes, out),
+            4 => load_each::<4>(table, indexes, out),
+            8 => load_each::<8>(table, indexes, out),
+            16 => load_each::<16>(table, indexes, out),
+            32 => load_each::<32>(table, indexes, out),
+            _ => {
+                for (slot, &index) in out.chunks_exact_mut(width).zip(indexes) {
+                    slot.copy_from_slice(&table[index as usize * width..][..width]);
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// One load and one store for each value. This beats the CPU's gather instructions, so it stays
+/// outside the dispatch, where the compiler would use them.
+///
+/// # Safety
+/// Every index must be below `table.len() / WIDTH`.
+#[expect(unsafe_code)]
+#[inline(never)]
+unsafe fn load_each<const WIDTH: usize>(table: &[u8], indexes: &[u32], out: &mut [u8]) {
+    let table = table.as_chunks::<WIDTH>().0;
+    for (slot, &index) in out.as_chunks_mut::<WIDTH>().0.iter_mut().zip(indexes) {
+        // SAFETY: the caller has checked the index.
+        *slot = unsafe { *table.get_unchecked(index as usize) };
+    }
+}
+
+/// Looks up whole vectors of values in a table that fits two 64-byte registers, and returns how
+/// many values it wrote.
+#[simd]
+fn shuffle<S: Simd>(simd: S, width: usize, table: &[u8], indexes: &[u32], out: &mut [u8]) -> usize {
+    if S::u8s::LEN != 64 || table.len() > 128 {
+        return 0;
+    }
+    let mut padded = [0; 128];
+    padded[..table.len()].copy_from_slice(table);
+    let (low, high) = padded.split_at(64);
+    let (low, high) = (S::u8s::from_slice(simd, low), S::u8s::from_slice(simd, high));
+
+    // Output byte `i` is byte `i % width` of the entry that index number `i / width` names.
+    let shift = width.trailing_zeros();
+    let owner = S::u8s::from_fn(simd, |byte| (byte >> shift) as u8 * 4);
+    let within = S::u8s::from_fn(simd, |byte| (byte & (width - 1)) as u8);
+    let mut done = 0;
+    while let Some(sixteen) = indexes.get(done..done + 16) {
+        let starts: S::u8s = (S::u32s::from_slice(simd, sixteen) << shift).bitcast();
+        let picked = low
+            .concat_swizzle_dyn(high, (starts.swizzle_dyn(owner.to_bytes()) + within).to_bytes());
+        picked.store_slice(&mut out[done * width..][..64]);
+        done += 64 >> shift;
+    }
+    done
+}
+
+/// Fills `out` with copies of `value`.
+///
+/// # Panics
+/// If `out` does not hold a whole number of values.
+pub fn fill(value: &[u8], out: &mut [u8]) {
+    if value.is_empty() {
+        return;
+    }
+    assert_eq!(out.len() % value.len(), 0);
+    dispatch!(level(), _ => match value.len() {
+        1 => out.fill(value[0]),
+        4 => fill_as::<4>(value, out),
+        8 => fill_as::<8>(value, out),
+        16 => fill_as::<16>(value, out),
+        width => out.chunks_exact_mut(width).for_each(|slot| slot.copy_from_slice(value)),
+    });
+}
+
+#[inline(always)]
+fn fill_as<const WIDTH: usize>(value: &[u8], out: &mut [u8]) {
+    let line: [u8; 64] = std::array::from_fn(|byte| value[byte % WIDTH]);
+    let (lines, tail) = out.as_chunks_mut::<64>();
+    for slots in lines {
+        *slots = line;
+    }
+    tail.copy_from_slice(&line[..tail.len()]);
+}

@@ -1,0 +1,86 @@
+//! BYTE_ARRAY: each value follows its length, a little-endian 32-bit integer.
+
+use std::ops::Range;
+
+use crate::Error;
+
+/// The size of the length before each value.
+pub const PREFIX: usize = 4;
+
+/// Finds byte arrays. They stay where they are in the input.
+#[derive(Clone, Debug)]
+pub struct Decoder<B> {
+    input: B,
+    at: usize,
+}
+
+impl<B: AsRef<[u8]>> Decoder<B> {
+    /// A decoder at the first value of `input`.
+    pub fn new(input: B) -> Self {
+        Self { input, at: 0 }
+    }
+
+    /// All the input.
+    pub fn input(&self) -> &B {
+        &self.input
+    }
+
+    /// Where the next value's length begins.
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    /// Fills `out` with the places of the next values in the input.
+    pub fn read(&mut self, out: &mut [Range<usize>]) -> Result<(), Error> {
+        self.read_with(out, |_, place| place)
+    }
+
+    /// Fills `out` with what `make` gives for the input and each value's place in it.
+    ///
+    /// Each length has to be loaded before the next can be found, and `make` runs during that wait.
+    #[inline(always)]
+    pub fn read_with<T>(
+        &mut self,
+        out: &mut [T],
+        mut make: impl FnMut(&[u8], Range<usize>) -> T,
+    ) -> Result<(), Error> {
+        let (input, mut at) = (self.input.as_ref(), self.at);
+        for slot in out {
+            let place = locate(input, at).ok_or(Error::Truncated)?;
+            at = place.end;
+            *slot = make(input, place);
+        }
+        self.at = at;
+        Ok(())
+    }
+
+    /// Steps over `count` values.
+    pub fn skip(&mut self, count: usize) -> Result<(), Error> {
+        let input = self.input.as_ref();
+        self.at = (0..count)
+            .try_fold(self.at, |at, _| Some(locate(input, at)?.end))
+            .ok_or(Error::Truncated)?;
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn locate(input: &[u8], at: usize) -> Option<Range<usize>> {
+    let start = at + PREFIX;
+    let len = u32::from_le_bytes(*input.get(at..start)?.first_chunk()?) as usize;
+    (len <= input.len() - start).then(|| start..start + len)
+}
+
+/// Appends `values` to `out`.
+pub fn encode(
+    values: impl IntoIterator<Item: AsRef<[u8]>>,
+    out: &mut Vec<u8>,
+) -> Result<(), Error> {
+    for value in values {
+        let value = value.as_ref();
+        let len = i32::try_from(value.len()).map_err(|_| Error::TooLong(value.len()))?;
+        out.extend_from_slice(&len.to_le_bytes());
+        out.extend_from_slice(value);
+    }
+    Ok(())
+}

@@ -1,0 +1,8 @@
+#![doc = include_str!("../README.md")]
+
+pub mod boolean;
+pub mod byte_array;
+mod error;
+pub mod fixed;
+
+pub use error::Error;
