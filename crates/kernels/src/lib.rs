@@ -8,13 +8,17 @@ mod bits;
 mod compare;
 mod gather;
 mod level;
+mod prefix_sum;
 mod rank;
 mod spacing;
+mod transpose;
 
 pub use bitmap::Bitmap;
 pub use bits::{Bits, Words};
 pub use compare::{bits_to_bytes, compare, max};
 pub use gather::{OutOfRange, fill, gather};
 pub use level::{at_every_level, level};
+pub use prefix_sum::PrefixSum;
 pub use rank::ranks;
 pub use spacing::{SPACING_SLACK, compress, expand};
+pub use transpose::{join_streams, split_streams};

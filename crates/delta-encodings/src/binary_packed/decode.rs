@@ -1,0 +1,169 @@
+use bytemuck::cast_slice_mut;
+use fearless_simd::{dispatch, prelude::*};
+use lamella_bit_packing::{BitWidth, Unpacker, WINDOW, Word};
+use lamella_kernels::PrefixSum;
+
+use super::Value;
+use super::blocks::{Blocks, Header};
+use crate::Error;
+
+/// Reads integers from bytes that it borrows or owns.
+#[derive(Clone, Debug)]
+pub struct Decoder<B> {
+    input: B,
+    integers: Integers,
+}
+
+impl<B: AsRef<[u8]>> Decoder<B> {
+    /// Reads the header. Miniblocks may hold any multiple of 8 values.
+    pub fn new(input: B) -> Result<Self, Error> {
+        Ok(Self { integers: Integers::new(input.as_ref(), 0)?, input })
+    }
+
+    /// The number of values not yet read or skipped, according to the header.
+    pub fn remaining(&self) -> usize {
+        self.integers.remaining
+    }
+
+    /// Fills `out` with the next values. Keep to one size of `T` for a stream.
+    ///
+    /// A 32-bit `T` gets the low bits of each value, whatever the widths of the miniblocks.
+    #[inline]
+    pub fn read<T: Value>(&mut self, out: &mut [T]) -> Result<(), Error> {
+        match size_of::<T>() {
+            4 => self.integers.read_u32(self.input.as_ref(), cast_slice_mut(out)),
+            _ => self.integers.read_u64(self.input.as_ref(), cast_slice_mut(out)),
+        }
+    }
+
+    /// Steps over `count` values, which still have to be summed.
+    pub fn skip(&mut self, count: usize) -> Result<(), Error> {
+        self.integers.skip(self.input.as_ref(), count)
+    }
+
+    /// The length of the whole stream in bytes, which is where any data after it starts.
+    pub fn encoded_len(&self) -> Result<usize, Error> {
+        self.integers.end(self.input.as_ref())
+    }
+}
+
+/// A decoder without its input.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Integers {
+    pub remaining: usize,
+    /// Whether `last` is the header's value, and yet to be handed out.
+    at_first: bool,
+    last: u64,
+    blocks: Blocks,
+    /// The current miniblock: where it starts, its width, and how many deltas it has left.
+    start: usize,
+    width: BitWidth,
+    left: usize,
+}
+
+impl Integers {
+    pub fn new(input: &[u8], at: usize) -> Result<Self, Error> {
+        let Header { count: remaining, first, blocks } = Header::parse(input, at)?;
+        let (at_first, last) = (remaining > 0, first as u64);
+        Ok(Self { remaining, at_first, last, blocks, start: 0, width: BitWidth::ZERO, left: 0 })
+    }
+
+    pub fn end(&self, input: &[u8]) -> Result<usize, Error> {
+        let deltas = self.remaining - usize::from(self.at_first);
+        self.blocks.end(input, deltas.saturating_sub(self.left))
+    }
+
+    pub fn skip(&mut self, input: &[u8], count: usize) -> Result<(), Error> {
+        if count > self.remaining {
+            return Err(Error::Truncated);
+        }
+        let mut scratch = [0; 256];
+        (0..count).step_by(scratch.len()).try_for_each(|done| {
+            let len = scratch.len().min(count - done);
+            self.read_u64(input, &mut scratch[..len])
+        })
+    }
+
+    pub fn read_u32(&mut self, input: &[u8], out: &mut [u32]) -> Result<(), Error> {
+        dispatch!(lamella_kernels::level(), simd => self.read(simd, input, out))
+    }
+
+    pub fn read_u64(&mut self, input: &[u8], out: &mut [u64]) -> Result<(), Error> {
+        dispatch!(lamella_kernels::level(), simd => self.read(simd, input, out))
+    }
+
+    #[inline(always)]
+    fn read<S: Simd, T: Word + SimdIntElement>(
+        &mut self,
+        simd: S,
+        input: &[u8],
+        mut out: &mut [T],
+    ) -> Result<(), Error> {
+        let mut this = *self;
+        this.remaining = this.remaining.checked_sub(out.len()).ok_or(Error::Truncated)?;
+        if this.at_first && !out.is_empty() {
+            (out[0], this.at_first) = (T::truncate(this.last), false);
+            out = &mut out[1..];
+        }
+        let mut sum = PrefixSum::<T::Native<S>>::new(simd, T::truncate(this.last));
+        while !out.is_empty() {
+            if this.left == 0 {
+                (this.start, this.width) = this.blocks.next_miniblock(input)?;
+                this.left = this.blocks.miniblock_len;
+            }
+            let (width, len) = (this.width, this.left.min(out.len()));
+            let first = this.blocks.miniblock_len - this.left;
+            let bytes = input.get(this.start..).ok_or(Error::Truncated)?;
+            if ((first + len) as u64 * u64::from(width.get())).div_ceil(8) > bytes.len() as u64 {
+                return Err(Error::Truncated);
+            }
+            let min_delta = this.blocks.min_delta as u64;
+            let fits = width.get() <= <T as Word>::BITS;
+            if fits {
+                let (byte, bit) = width.locate(first);
+                let bytes = if width == BitWidth::ZERO { &[0; WINDOW] } else { &bytes[byte..] };
+                Unpacker::new(simd, width, bit).unpack(
+                    bytes,
+                    out,
+                    len,
+                    #[inline(always)]
+                    |deltas| sum.advance(deltas, T::truncate(min_delta)),
+                );
+            } else {
+                sum_wide(bytes, width, first, min_delta, this.last, &mut out[..len])?;
+            }
+            this.last = out[len - 1].into();
+            if !fits || len % T::LANES != 0 {
+                // The vector's total took in lanes past the last value.
+                sum = PrefixSum::new(simd, out[len - 1]);
+            }
+            this.left -= len;
+            out = &mut out[len..];
+        }
+        *self = this;
+        Ok(())
+    }
+}
+
+/// Sums a miniblock that is wider than its values. Some writers take the differences of 32-bit
+/// values without wrapping, and so need 33 bits.
+#[cold]
+fn sum_wide<T: Word>(
+    bytes: &[u8],
+    width: BitWidth,
+    first: usize,
+    min_delta: u64,
+    mut last: u64,
+    out: &mut [T],
+) -> Result<(), Error> {
+    let mut deltas = [0u64; 64];
+    for (out, first) in out.chunks_mut(deltas.len()).zip((first..).step_by(deltas.len())) {
+        let deltas = &mut deltas[..out.len()];
+        lamella_bit_packing::unpack(bytes, width, first, deltas).or(Err(Error::Truncated))?;
+        for (value, delta) in out.iter_mut().zip(deltas) {
+            last = last.wrapping_add(delta.wrapping_add(min_delta));
+            *value = T::truncate(last);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,142 @@
+use fearless_simd::dispatch;
+
+use super::previous::{Pending, Previous};
+use crate::Error;
+use crate::binary_packed::Integers;
+use crate::length_byte_array::Arrays;
+
+/// How many values have their lengths decoded at once.
+const BATCH: usize = 1024;
+
+/// Rebuilds byte arrays from bytes that it borrows or owns.
+#[derive(Clone, Debug)]
+pub struct Decoder<B> {
+    input: B,
+    state: Box<State>,
+}
+
+impl<B: AsRef<[u8]>> Decoder<B> {
+    /// Skims both streams of lengths to find where the suffixes start.
+    pub fn new(input: B) -> Result<Self, Error> {
+        Ok(Self { state: State::new(input.as_ref())?, input })
+    }
+
+    /// Lets the first value take its prefix from `previous`, as parquet-mr before 1.8 has it do
+    /// from the last value of the page before.
+    #[must_use]
+    pub fn with_previous(mut self, previous: Vec<u8>) -> Self {
+        self.state.previous = Previous::new(previous);
+        self
+    }
+
+    /// The last value that was read or skipped.
+    pub fn previous(&self) -> &[u8] {
+        self.state.previous.get()
+    }
+
+    /// The number of values not yet read or skipped, according to the header.
+    pub fn remaining(&self) -> usize {
+        self.state.prefix_stream.remaining + self.state.prefixes.len() - self.state.next
+    }
+
+    /// The length of the next value.
+    pub fn peek_len(&mut self) -> Result<usize, Error> {
+        let state = &mut *self.state;
+        state.refill(self.input.as_ref())?;
+        state.previous.next_len(state.prefixes[state.next], state.suffixes[state.next])
+    }
+
+    /// Reads `lengths.len()` values, or as many of them as fit `bytes`, one after another. Returns
+    /// how many values and how many bytes that made. The rest of `bytes` may be overwritten.
+    pub fn read(&mut self, lengths: &mut [u32], bytes: &mut [u8]) -> Result<(usize, usize), Error> {
+        self.state.read(self.input.as_ref(), lengths, bytes)
+    }
+
+    /// Steps over `count` values, keeping track of the prefix that the next one needs.
+    pub fn skip(&mut self, count: usize) -> Result<(), Error> {
+        self.state.skip(self.input.as_ref(), count)
+    }
+}
+
+#[derive(Clone, Debug)]
+struct State {
+    prefix_stream: Integers,
+    suffix_stream: Arrays,
+    /// A batch of lengths from each stream, and the index in them of the next value.
+    prefixes: Vec<u32>,
+    suffixes: Vec<u32>,
+    next: usize,
+    /// Where the next value's suffix starts.
+    at: usize,
+    previous: Previous,
+}
+
+impl State {
+    fn new(input: &[u8]) -> Result<Box<Self>, Error> {
+        let prefix_stream = Integers::new(input, 0)?;
+        Ok(Box::new(Self {
+            suffix_stream: Arrays::new(input, prefix_stream.end(input)?)?,
+            prefix_stream,
+            prefixes: Vec::new(),
+            suffixes: Vec::new(),
+            next: 0,
+            at: 0,
+            previous: Previous::new(Vec::new()),
+        }))
+    }
+
+    /// Makes sure that the batch has a value left.
+    fn refill(&mut self, input: &[u8]) -> Result<(), Error> {
+        if self.next < self.prefixes.len() {
+            return Ok(());
+        }
+        let len = self.prefix_stream.remaining.clamp(1, BATCH);
+        self.prefixes.resize(len, 0);
+        self.suffixes.resize(len, 0);
+        // Until both streams have been read, the batch counts as used up.
+        self.next = len;
+        self.prefix_stream.read_u32(input, &mut self.prefixes)?;
+        self.at = self.suffix_stream.read(input, &mut self.suffixes)?.start;
+        self.next = 0;
+        Ok(())
+    }
+
+    fn read(
+        &mut self,
+        input: &[u8],
+        lengths: &mut [u32],
+        bytes: &mut [u8],
+    ) -> Result<(usize, usize), Error> {
+        let (mut count, mut size) = (0, 0);
+        while count < lengths.len() {
+            self.refill(input)?;
+            let batch = self.next..self.prefixes.len().min(self.next + lengths.len() - count);
+            let pending = Pending {
+                input,
+                at: &mut self.at,
+                prefixes: &self.prefixes[batch.clone()],
+                suffixes: &self.suffixes[batch.clone()],
+            };
+            let (lengths, bytes) = (&mut lengths[count..], &mut bytes[size..]);
+            let rebuilt = dispatch!(lamella_kernels::level(), simd => {
+                self.previous.rebuild(simd, pending, lengths, bytes)
+            });
+            let (values, used) = rebuilt.inspect_err(|_| self.next = self.prefixes.len())?;
+            (count, size, self.next) = (count + values, size + used, self.next + values);
+            if self.next < batch.end {
+                break;
+            }
+        }
+        Ok((count, size))
+    }
+
+    fn skip(&mut self, input: &[u8], count: usize) -> Result<(), Error> {
+        for _ in 0..count {
+            self.refill(input)?;
+            let suffix = &input[self.at..][..self.suffixes[self.next] as usize];
+            self.previous.advance(self.prefixes[self.next], suffix)?;
+            (self.next, self.at) = (self.next + 1, self.at + suffix.len());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,143 @@
+//! The walk from one run header to the next.
+
+use std::hint::select_unpredictable;
+
+use integer_encoding::VarInt;
+
+use crate::{BitWidth, Error};
+
+/// Some or all of one run's values, as they are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Run<'a> {
+    /// One value many times.
+    Repeat {
+        /// The value, which fits the bit width.
+        value: u32,
+        /// How many times.
+        len: usize,
+    },
+    /// Bit-packed values.
+    Packed {
+        /// The input, from the run's first value to the end of all runs.
+        bytes: &'a [u8],
+        /// The index in `bytes` of the first value handed out.
+        first: usize,
+        /// How many values. `bytes` holds them all.
+        len: usize,
+    },
+}
+
+/// A place among the runs. It holds no borrow, so that a decoder can own its input.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cursor {
+    pub width: BitWidth,
+    /// Where the next run's header is.
+    pub next: usize,
+    /// The values left in the current run.
+    pub left: usize,
+    pub current: Current,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Current {
+    Repeat(u32),
+    Packed { start: usize, first: usize },
+}
+
+impl Cursor {
+    #[inline]
+    pub fn new(width: BitWidth) -> Self {
+        // At width 0 every value is zero whatever the runs say, and some writers leave them out.
+        let left = if width == BitWidth::ZERO { usize::MAX } else { 0 };
+        Self { width, next: 0, left, current: Current::Repeat(0) }
+    }
+
+    #[inline]
+    pub fn check_width(&self, bits: u32) -> Result<(), Error> {
+        let width = self.width;
+        if width.get() <= bits { Ok(()) } else { Err(Error::TooWide { width, bits }) }
+    }
+
+    /// Makes sure that the current run has a value left.
+    #[inline(always)]
+    pub fn refill(&mut self, input: &[u8]) -> Result<(), Error> {
+        while self.left == 0 {
+            self.check_width(u32::BITS)?;
+            let width = self.width;
+            let rest = input.get(self.next..).unwrap_or_default();
+            let (header, size) = u64::decode_var(rest).ok_or(Error::Truncated)?;
+            let (start, body) = (self.next + size, &rest[size..]);
+            let count = usize::try_from(header >> 1).unwrap_or(usize::MAX);
+            if header & 1 == 1 {
+                let size = count.saturating_mul(width.get() as usize);
+                // A last run may stop at its last value, short of the groups that it declares.
+                self.left = match size <= body.len() {
+                    true => count.saturating_mul(8),
+                    false => body.len().saturating_mul(8) / width.get() as usize,
+                };
+                self.current = Current::Packed { start, first: 0 };
+                self.next = start + size.min(body.len());
+            } else {
+                let bytes = body.get(..width.bytes_for(1)).ok_or(Error::Truncated)?;
+                let value = match body.first_chunk() {
+                    Some(&word) => u32::from_le_bytes(word) & whole_bytes(width),
+                    None => bytes.iter().rfold(0, |value, &byte| value << 8 | u32::from(byte)),
+                };
+                if u64::from(value) > width.max_value() {
+                    return Err(Error::RepeatTooLarge { value, width });
+                }
+                (self.left, self.current) = (count, Current::Repeat(value));
+                self.next = start + bytes.len();
+            }
+        }
+        Ok(())
+    }
+
+    /// Consumes up to `max` values of the current run.
+    #[inline(always)]
+    pub fn take<'a>(&mut self, input: &'a [u8], max: usize) -> Result<Run<'a>, Error> {
+        self.refill(input)?;
+        let len = self.left.min(max);
+        self.left -= len;
+        Ok(match &mut self.current {
+            Current::Repeat(value) => Run::Repeat { value: *value, len },
+            Current::Packed { start, first } => {
+                *first += len;
+                Run::Packed { bytes: &input[*start..], first: *first - len, len }
+            }
+        })
+    }
+
+    pub fn skip(&mut self, input: &[u8], mut count: usize) -> Result<(), Error> {
+        while count > 0 {
+            let (Run::Repeat { len, .. } | Run::Packed { len, .. }) = self.take(input, count)?;
+            count -= len;
+        }
+        Ok(())
+    }
+}
+
+/// A mask of the bytes in which a run stores its repeated value.
+#[inline(always)]
+pub(crate) fn whole_bytes(width: BitWidth) -> u32 {
+    !u32::MAX.unbounded_shl(width.get().next_multiple_of(8))
+}
+
+/// What a header of one byte says, worked out without a branch: among short runs, the kind of the
+/// next one is close to a coin toss.
+pub(crate) struct ShortHeader {
+    pub packed: bool,
+    /// The number of values. It is 64 or more if the header really has more bytes.
+    pub len: usize,
+    /// The size of the run in bytes, with the header.
+    pub size: usize,
+}
+
+impl ShortHeader {
+    #[inline(always)]
+    pub fn new(byte: u8, width: BitWidth) -> Self {
+        let (packed, count) = (byte & 1 == 1, usize::from(byte >> 1));
+        let body = select_unpredictable(packed, count * width.get() as usize, width.bytes_for(1));
+        Self { packed, len: select_unpredictable(packed, count * 8, count), size: 1 + body }
+    }
+}
