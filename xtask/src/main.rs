@@ -1,0 +1,26 @@
+//! The project's chores. This crate stays light: what needs Arrow is a package that it builds and runs.
+
+mod bench;
+mod conformance;
+mod python;
+mod shell;
+
+use clap::Parser;
+
+/// The project's chores.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    Bench(bench::Options),
+    Conformance(conformance::Options),
+    /// Write spec-tests/fixtures afresh with pyarrow, Polars and DuckDB.
+    Fixtures(python::Python),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Bench(options) => bench::run(options),
+        Task::Conformance(options) => conformance::run(options),
+        Task::Fixtures(python) => shell::run(&mut python.script("spec-tests/make_fixtures.py")?),
+    }
+}
