@@ -1,0 +1,20 @@
+#![doc = include_str!("../README.md")]
+
+mod annotation;
+mod element;
+mod error;
+mod field;
+mod logical_type;
+mod nesting;
+mod text;
+mod tree;
+
+pub use element::{ConvertedType, PhysicalType, Repetition, SchemaElement};
+pub use error::Error;
+pub use field::{Column, Field};
+pub use logical_type::{
+    DecimalType, EdgeInterpolationAlgorithm, GeographyType, GeometryType, IntType, LogicalType,
+    TimeType, TimeUnit, TimestampType, VariantType,
+};
+pub use nesting::Nesting;
+pub use tree::{MAX_DEPTH, Schema};
