@@ -3,12 +3,14 @@
 mod encoding;
 mod error;
 mod header;
+mod layout;
 mod statistics;
 
 pub use encoding::Encoding;
 pub use error::Error;
 pub use header::{DataPageHeader, DataPageHeaderV2, DictionaryPageHeader, PageHeader, PageType};
 pub use lamella_thrift_compact::Thrift;
+pub use layout::{Content, DataLayout, Framing, PageLayout, Sections};
 pub use statistics::Statistics;
 
 /// The CRC-32 that [`PageHeader::crc`] holds, of a page's body as stored: compressed, encrypted.

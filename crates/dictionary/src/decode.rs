@@ -1,0 +1,85 @@
+use bytemuck::Pod;
+use lamella_kernels::{OutOfRange, fill, gather};
+use lamella_rle_hybrid::{self as hybrid, BitWidth};
+
+use crate::Error;
+
+/// Indexes unpacked at a time, so that they are still in the L1 cache when they are looked up.
+const BLOCK: usize = 1024;
+/// A repeat this long is filled in directly.
+const LONG_REPEAT: usize = 64;
+
+/// Reads indexes, or the dictionary entries that they name.
+#[derive(Clone, Debug)]
+pub struct Decoder<B> {
+    runs: hybrid::Decoder<AfterWidth<B>>,
+}
+
+#[derive(Clone, Debug)]
+struct AfterWidth<B>(B);
+
+impl<B: AsRef<[u8]>> AsRef<[u8]> for AfterWidth<B> {
+    #[inline]
+    fn as_ref(&self) -> &[u8] {
+        self.0.as_ref().get(1..).unwrap_or_default()
+    }
+}
+
+impl<B: AsRef<[u8]>> Decoder<B> {
+    /// A decoder at the first index. Empty input holds no indexes, as in a page of nulls.
+    pub fn new(input: B) -> Result<Self, Error> {
+        let bits = input.as_ref().first().copied().unwrap_or(0);
+        let width = BitWidth::new(bits.into()).filter(|_| bits <= 32).ok_or(Error::BitWidth(bits))?;
+        Ok(Self { runs: hybrid::Decoder::new(AfterWidth(input), width) })
+    }
+
+    /// Fills `out` with the entries of `dictionary` that the next indexes name.
+    pub fn read<T: Pod>(&mut self, dictionary: &[T], out: &mut [T]) -> Result<(), Error> {
+        let (dictionary, out) = (bytemuck::cast_slice(dictionary), bytemuck::cast_slice_mut(out));
+        self.read_bytes(size_of::<T>(), dictionary, out, &mut [0; BLOCK])
+    }
+
+    /// Like [`read`](Self::read), for entries of `width` bytes. The indexes pass through `scratch`.
+    ///
+    /// # Panics
+    /// If `width` is zero, `scratch` is empty, or `out` does not span a whole number of entries.
+    pub fn read_bytes(
+        &mut self,
+        width: usize,
+        dictionary: &[u8],
+        mut out: &mut [u8],
+        scratch: &mut [u32],
+    ) -> Result<(), Error> {
+        assert!(!scratch.is_empty() && out.len().is_multiple_of(width));
+        let out_of_range = |index| Error::OutOfRange { index, entries: dictionary.len() / width };
+        let mut left = out.len() / width;
+        while left > 0 {
+            let repeat = self.runs.take_repeat(LONG_REPEAT, left)?;
+            let count = repeat.map_or(left.min(scratch.len()), |(_, count)| count);
+            let (now, later) = out.split_at_mut(count * width);
+            if let Some((index, _)) = repeat {
+                let entry = dictionary.chunks_exact(width).nth(index as usize);
+                fill(entry.ok_or_else(|| out_of_range(index))?, now);
+            } else {
+                self.runs.read(&mut scratch[..count])?;
+                gather(width, dictionary, &scratch[..count], now).map_err(|OutOfRange(index)| out_of_range(index))?;
+            }
+            (out, left) = (later, left - count);
+        }
+        Ok(())
+    }
+
+    /// Fills `out` with the next indexes, each checked to be below `entries`.
+    pub fn read_indexes(&mut self, entries: usize, out: &mut [u32]) -> Result<(), Error> {
+        self.runs.read(out)?;
+        match lamella_kernels::max(out) {
+            index if index as usize >= entries && !out.is_empty() => Err(Error::OutOfRange { index, entries }),
+            _ => Ok(()),
+        }
+    }
+
+    /// Steps over `count` indexes.
+    pub fn skip(&mut self, count: usize) -> Result<(), Error> {
+        Ok(self.runs.skip(count)?)
+    }
+}
