@@ -1,0 +1,51 @@
+//! A block: eight words, in each of which a hash has one bit.
+
+/// The size of a block.
+pub const BLOCK_BYTES: usize = 32;
+
+const SALT: [u32; 8] = [
+    0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d, 0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31,
+];
+
+/// Multiplying and shifting, unlike a mask, suits any number of blocks.
+#[inline]
+pub(crate) fn choose(hash: u64, blocks: usize) -> usize {
+    (((hash >> 32) * blocks as u64) >> 32) as usize
+}
+
+#[inline]
+fn mask(hash: u64) -> [u32; 8] {
+    SALT.map(|salt| 1 << ((hash as u32).wrapping_mul(salt) >> 27))
+}
+
+#[inline]
+pub(crate) fn insert(block: &mut [u8; BLOCK_BYTES], hash: u64) {
+    for (word, bit) in block.as_chunks_mut().0.iter_mut().zip(mask(hash)) {
+        *word = (u32::from_le_bytes(*word) | bit).to_le_bytes();
+    }
+}
+
+/// Probes the block that [`Layout::block`](crate::Layout::block) names for `hash`.
+#[inline]
+pub fn block_may_contain(block: &[u8; BLOCK_BYTES], hash: u64) -> bool {
+    block
+        .as_chunks()
+        .0
+        .iter()
+        .zip(mask(hash))
+        .all(|(word, bit)| u32::from_le_bytes(*word) & bit != 0)
+}
+
+/// The chance of a false positive where blocks hold `load` values on average.
+pub(crate) fn false_positive_rate(load: f64) -> f64 {
+    if load > 400.0 {
+        return 1.0;
+    }
+    // The number of values in a block follows Poisson's law.
+    let (mut share, mut rate) = ((-load).exp(), 0.0);
+    for values in 1..(2.0 * load) as i32 + 40 {
+        share *= load / f64::from(values);
+        rate += share * (1.0 - (31.0f64 / 32.0).powi(values)).powi(8);
+    }
+    rate
+}
