@@ -1,0 +1,27 @@
+#![doc = include_str!("../README.md")]
+
+mod bind;
+mod column;
+mod condition;
+mod error;
+mod filter;
+mod geospatial;
+mod key;
+mod like;
+mod literal;
+mod predicate;
+mod rows;
+mod set;
+#[cfg(feature = "sql")]
+mod sql;
+mod statistics;
+
+pub use column::{Column, col};
+pub use condition::Condition;
+pub use error::Error;
+pub use filter::{Comparison, Filter, Test};
+pub use geospatial::BoundingBox;
+pub use literal::Literal;
+pub use predicate::Predicate;
+pub use rows::Entries;
+pub use statistics::{Doubt, Leaf, Summary};
