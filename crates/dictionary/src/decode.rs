@@ -29,7 +29,8 @@ impl<B: AsRef<[u8]>> Decoder<B> {
     /// A decoder at the first index. Empty input holds no indexes, as in a page of nulls.
     pub fn new(input: B) -> Result<Self, Error> {
         let bits = input.as_ref().first().copied().unwrap_or(0);
-        let width = BitWidth::new(bits.into()).filter(|_| bits <= 32).ok_or(Error::BitWidth(bits))?;
+        let width =
+            BitWidth::new(bits.into()).filter(|_| bits <= 32).ok_or(Error::BitWidth(bits))?;
         Ok(Self { runs: hybrid::Decoder::new(AfterWidth(input), width) })
     }
 
@@ -62,7 +63,8 @@ impl<B: AsRef<[u8]>> Decoder<B> {
                 fill(entry.ok_or_else(|| out_of_range(index))?, now);
             } else {
                 self.runs.read(&mut scratch[..count])?;
-                gather(width, dictionary, &scratch[..count], now).map_err(|OutOfRange(index)| out_of_range(index))?;
+                gather(width, dictionary, &scratch[..count], now)
+                    .map_err(|OutOfRange(index)| out_of_range(index))?;
             }
             (out, left) = (later, left - count);
         }
@@ -73,7 +75,9 @@ impl<B: AsRef<[u8]>> Decoder<B> {
     pub fn read_indexes(&mut self, entries: usize, out: &mut [u32]) -> Result<(), Error> {
         self.runs.read(out)?;
         match lamella_kernels::max(out) {
-            index if index as usize >= entries && !out.is_empty() => Err(Error::OutOfRange { index, entries }),
+            index if index as usize >= entries && !out.is_empty() => {
+                Err(Error::OutOfRange { index, entries })
+            }
             _ => Ok(()),
         }
     }

@@ -80,12 +80,17 @@ impl PageLayout {
     /// Checks that the counts and lengths of `header` can be true.
     #[inline]
     pub fn of(header: &PageHeader<'_>) -> Result<Self, Error> {
-        let count = |field, value: i32| usize::try_from(value).map_err(|_| Error::Negative { field, value });
+        let count = |field, value: i32| {
+            usize::try_from(value).map_err(|_| Error::Negative { field, value })
+        };
         let missing = || Error::NoParticulars(header.page_type);
         let content = match header.page_type {
             PageType::DictionaryPage => {
                 let page = header.dictionary_page_header.as_ref().ok_or_else(missing)?;
-                Content::Dictionary { values: count("num_values", page.num_values)?, encoding: page.encoding }
+                Content::Dictionary {
+                    values: count("num_values", page.num_values)?,
+                    encoding: page.encoding,
+                }
             }
             PageType::DataPage => {
                 let page = header.data_page_header.as_ref().ok_or_else(missing)?;
@@ -99,8 +104,14 @@ impl PageLayout {
             PageType::DataPageV2 => {
                 let page = header.data_page_header_v2.as_ref().ok_or_else(missing)?;
                 let framing = Framing::V2 {
-                    repetition_len: count("repetition_levels_byte_length", page.repetition_levels_byte_length)?,
-                    definition_len: count("definition_levels_byte_length", page.definition_levels_byte_length)?,
+                    repetition_len: count(
+                        "repetition_levels_byte_length",
+                        page.repetition_levels_byte_length,
+                    )?,
+                    definition_len: count(
+                        "definition_levels_byte_length",
+                        page.definition_levels_byte_length,
+                    )?,
                     compressed: page.is_compressed.unwrap_or(true),
                 };
                 let entries = count("num_values", page.num_values)?;
@@ -129,9 +140,10 @@ impl PageLayout {
     #[inline]
     pub fn bare_len(&self) -> usize {
         match self.content {
-            Content::Data(DataLayout { framing: Framing::V2 { repetition_len, definition_len, .. }, .. }) => {
-                repetition_len + definition_len
-            }
+            Content::Data(DataLayout {
+                framing: Framing::V2 { repetition_len, definition_len, .. },
+                ..
+            }) => repetition_len + definition_len,
             _ => 0,
         }
     }
@@ -139,14 +151,22 @@ impl PageLayout {
     /// Whether the page says that the rest of its body went through the chunk's codec.
     #[inline]
     pub fn is_compressed(&self) -> bool {
-        !matches!(self.content, Content::Data(DataLayout { framing: Framing::V2 { compressed: false, .. }, .. }))
+        !matches!(
+            self.content,
+            Content::Data(DataLayout { framing: Framing::V2 { compressed: false, .. }, .. })
+        )
     }
 }
 
 impl DataLayout {
     /// Divides the decompressed `body` of a page whose column has these maximum levels.
     #[inline]
-    pub fn sections(&self, body: &[u8], max_repetition: u8, max_definition: u8) -> Result<Sections, Error> {
+    pub fn sections(
+        &self,
+        body: &[u8],
+        max_repetition: u8,
+        max_definition: u8,
+    ) -> Result<Sections, Error> {
         let (repetition, definition) = match self.framing {
             Framing::V1 { repetition, definition } => {
                 let first = self.v1_levels(body, 0, max_repetition, repetition)?;
@@ -167,14 +187,22 @@ impl DataLayout {
     }
 
     #[inline]
-    fn v1_levels(&self, body: &[u8], at: usize, max: u8, encoding: Encoding) -> Result<Range<usize>, Error> {
+    fn v1_levels(
+        &self,
+        body: &[u8],
+        at: usize,
+        max: u8,
+        encoding: Encoding,
+    ) -> Result<Range<usize>, Error> {
         let (start, len) = match encoding {
             _ if max == 0 => (at, 0),
             Encoding::Rle => {
                 let prefix = body[at..].first_chunk().ok_or(Error::LevelsOverrun)?;
                 (at + 4, u32::from_le_bytes(*prefix) as usize)
             }
-            Encoding::BitPacked => (at, self.entries.saturating_mul(max.ilog2() as usize + 1).div_ceil(8)),
+            Encoding::BitPacked => {
+                (at, self.entries.saturating_mul(max.ilog2() as usize + 1).div_ceil(8))
+            }
             other => return Err(Error::LevelEncoding(other)),
         };
         (len <= body.len() - start).then(|| start..start + len).ok_or(Error::LevelsOverrun)

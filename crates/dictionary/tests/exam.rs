@@ -1,0 +1,76 @@
+//! The shared exam, and the edges of the width byte.
+
+use lamella_dictionary::{Decoder, Error, Interner, encode};
+use lamella_exam::{Codec, Outcome, Random, decodes, naive, sit};
+
+/// A dictionary of this many entries, in which entry `i` is `10 * i`.
+#[derive(Debug)]
+struct Tens(u64);
+
+impl Codec for Tens {
+    type Value = u64;
+    type Decoder<'a> = Decoder<&'a [u8]>;
+
+    fn generate(&self, random: &mut Random, len: usize) -> Vec<u64> {
+        let run = || vec![random.bits(32) % self.0 * 10; if random.one_in(50) { 100 } else { 1 }];
+        std::iter::repeat_with(run).flatten().take(len).collect()
+    }
+    fn encode(&self, values: &[u64], out: &mut Vec<u8>) {
+        encode(&values.iter().map(|value| (value / 10) as u32).collect::<Vec<_>>(), out);
+    }
+    fn decode_naively(&self, bytes: &[u8], len: usize) -> Vec<u64> {
+        let (width, mut runs, mut indexes) = (usize::from(bytes[0]), &bytes[1..], Vec::new());
+        while indexes.len() < len {
+            let header = naive::uleb128(&mut runs) as usize;
+            indexes.extend(match header % 2 {
+                0 => vec![naive::integer(&mut runs, width.div_ceil(8)); header / 2],
+                _ => naive::packed(&mut runs, width, header / 2 * 8),
+            });
+        }
+        indexes[..len].iter().map(|index| index * 10).collect()
+    }
+    fn open<'a>(&self, bytes: &'a [u8]) -> Outcome<Self::Decoder<'a>> {
+        Ok(Decoder::new(bytes)?)
+    }
+    fn read(&self, decoder: &mut Self::Decoder<'_>, len: usize) -> Outcome<Vec<u64>> {
+        let (dictionary, mut values) =
+            ((0..self.0).map(|index| index * 10).collect::<Vec<_>>(), vec![1; len]);
+        Ok(decoder.read(&dictionary, &mut values).map(|()| values)?)
+    }
+    fn skip(&self, decoder: &mut Self::Decoder<'_>, len: usize) -> Outcome<()> {
+        Ok(decoder.skip(len)?)
+    }
+}
+
+#[test]
+fn dictionaries_of_several_sizes() {
+    [1, 2, 16, 300].into_iter().for_each(|entries| sit(&Tens(entries), 2));
+}
+
+#[test]
+fn any_width_up_to_32_is_read() {
+    decodes(&Tens(1), &[0, 0x06], &[0, 0, 0]);
+    decodes(&Tens(2), &[1, 0x06, 0x01, 0x03, 0xB5], &[10, 10, 10, 10, 0, 10, 0, 10, 10, 0, 10]);
+    decodes(&Tens(2), &[32, 0x02, 1, 0, 0, 0], &[10]);
+    assert!(matches!(Decoder::new([33]), Err(Error::BitWidth(33))));
+}
+
+#[test]
+fn an_index_past_the_end_is_an_error_in_short_and_long_runs() {
+    for len in [1, 100] {
+        let decoder = || Decoder::new([8, 0xC8, 0x01, 2]).unwrap();
+        assert!(matches!(
+            decoder().read(&[5, 6], &mut vec![0; len]),
+            Err(Error::OutOfRange { index: 2, entries: 2 })
+        ));
+        assert!(decoder().read_indexes(2, &mut vec![0; len]).is_err());
+    }
+}
+
+#[test]
+fn floats_are_interned_by_their_bits() {
+    let mut interner = Interner::default();
+    let indexes =
+        [0.0, -0.0, f64::NAN, f64::NAN, 0.0].map(|value| interner.intern(&value.to_le_bytes()));
+    assert_eq!((indexes, interner.entries().len()), ([0, 1, 2, 2, 0], 3));
+}
