@@ -29,7 +29,7 @@ impl Decompressor {
         let outcome = match codec {
             Codec::Uncompressed => copy(input, output),
             #[cfg(feature = "snappy")]
-            Codec::Snappy => snap::raw::Decoder::new().decompress(input, output).map_err(Box::from),
+            Codec::Snappy => crate::snappy::decompress(input, output).map_err(Box::from),
             #[cfg(feature = "gzip")]
             Codec::Gzip => self.gzip(input, output),
             #[cfg(feature = "lzo")]

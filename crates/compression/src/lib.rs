@@ -7,6 +7,8 @@ mod decompress;
 mod error;
 #[cfg(any(feature = "lz4", feature = "lzo"))]
 mod hadoop;
+#[cfg(feature = "snappy")]
+mod snappy;
 
 pub use codec::Codec;
 pub use compress::{Compression, Compressor};
