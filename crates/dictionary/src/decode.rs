@@ -28,7 +28,8 @@ impl<B: AsRef<[u8]>> AsRef<[u8]> for AfterWidth<B> {
 impl<B: AsRef<[u8]>> Decoder<B> {
     /// A decoder at the first index. Empty input holds no indexes, as in a page of nulls.
     pub fn new(input: B) -> Result<Self, Error> {
-        let bits = input.as_ref().first().copied().unwrap_or(0);
+        // Not width 0, at which no bytes would read as any number of zeros.
+        let bits = input.as_ref().first().copied().unwrap_or(1);
         let width =
             BitWidth::new(bits.into()).filter(|_| bits <= 32).ok_or(Error::BitWidth(bits))?;
         Ok(Self { runs: hybrid::Decoder::new(AfterWidth(input), width) })
