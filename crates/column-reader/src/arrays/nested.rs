@@ -1,0 +1,177 @@
+//! Structs, lists and maps around their leaves. Each takes its shape from its first leaf's levels.
+
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::{
+    ArrayRef, FixedSizeListArray, LargeListArray, LargeListViewArray, ListArray, ListViewArray,
+    MapArray, StructArray, UInt32Array,
+};
+use arrow_buffer::{NullBuffer, OffsetBuffer};
+use arrow_schema::{ArrowError, DataType, FieldRef};
+use lamella_arrow_mapping::{Node, Shape};
+use lamella_levels::{Levels, Scope, Slots};
+
+use super::{boolean_buffer, leaf};
+use crate::ErrorKind;
+use crate::error::Result;
+use crate::leaf::LeafBatch;
+
+/// The array of the top-level field `node`, which takes its leaves from the front of `leaves`.
+pub(crate) fn assemble(
+    node: &Node,
+    leaves: &mut std::vec::IntoIter<LeafBatch>,
+) -> Result<ArrayRef> {
+    build(node, leaves, Parent { scope: Scope::RECORDS, definition: 0 }, None)
+}
+
+/// What a field lies in.
+#[derive(Clone, Copy)]
+struct Parent {
+    scope: Scope,
+    /// The level from which the parent is there to hold the field.
+    definition: u8,
+}
+
+/// `known` are the slots of the parent's scope, if the parent has them from the same first leaf.
+fn build(
+    node: &Node,
+    leaves: &mut std::vec::IntoIter<LeafBatch>,
+    parent: Parent,
+    known: Option<(Levels<'_>, &Slots<'_>)>,
+) -> Result<ArrayRef> {
+    let (data_type, scope) = (node.field.data_type(), parent.scope);
+    let no_leaf = || ArrowError::SchemaError(format!("`{}` has no column", node.field.name()));
+    if let Shape::Leaf { column } = node.shape {
+        let mut values = leaves.next().ok_or_else(no_leaf)?.values;
+        values.nulls =
+            own_nulls(node, parent, values.nulls).map_err(|error| error.in_column(column))?;
+        return leaf(values, data_type).map_err(|error| error.in_column(column));
+    }
+
+    let first = leaves.as_slice().first().ok_or_else(no_leaf)?;
+    let Some(stored) = first.levels.clone() else {
+        // With no levels, the path to the first leaf is all required structs.
+        return structure(node, leaves, scope, None, None);
+    };
+    let computed;
+    let (levels, slots) = match known {
+        Some(known) => known,
+        None => {
+            let levels = Levels::new(&stored.definition, stored.repetition.as_deref())?;
+            computed = levels.slots(scope);
+            (levels, &computed)
+        }
+    };
+    let nulls =
+        slots.validity(node.definition).map(|validity| NullBuffer::new(boolean_buffer(validity)));
+    let nulls = own_nulls(node, parent, nulls)?;
+    let &Shape::List { ref element, element_definition, repetition } = &node.shape else {
+        return structure(node, leaves, scope, Some((levels, slots)), nulls);
+    };
+
+    let inner = Scope { repetition, definition: element_definition };
+    let elements = levels.slots(inner);
+    #[expect(unsafe_code)]
+    // SAFETY: the offsets are running counts of bits, followed by their total.
+    let offsets = unsafe { OffsetBuffer::new_unchecked(slots.offsets(&elements).into()) };
+    let values = build(
+        element,
+        leaves,
+        Parent { scope: inner, definition: element_definition },
+        Some((levels, &elements)),
+    )?;
+    let field = element.field.clone();
+    Ok(match data_type {
+        DataType::FixedSizeList(_, size) => fixed_size_list(field, *size, &offsets, values, nulls)?,
+        DataType::Map(_, sorted) => {
+            let entries = values.as_struct_opt().ok_or_else(no_leaf)?.clone();
+            Arc::new(MapArray::try_new(field, offsets, entries, nulls, *sorted)?)
+        }
+        DataType::LargeList(_) => {
+            Arc::new(LargeListArray::try_new(field, widen(&offsets), values, nulls)?)
+        }
+        DataType::LargeListView(_) => Arc::new(LargeListViewArray::from(LargeListArray::try_new(
+            field,
+            widen(&offsets),
+            values,
+            nulls,
+        )?)),
+        DataType::ListView(_) => {
+            Arc::new(ListViewArray::from(ListArray::try_new(field, offsets, values, nulls)?))
+        }
+        _ => Arc::new(ListArray::try_new(field, offsets, values, nulls)?),
+    })
+}
+
+fn structure(
+    node: &Node,
+    leaves: &mut std::vec::IntoIter<LeafBatch>,
+    scope: Scope,
+    mut known: Option<(Levels<'_>, &Slots<'_>)>,
+    nulls: Option<NullBuffer>,
+) -> Result<ArrayRef> {
+    let (Shape::Struct(children), DataType::Struct(fields)) = (&node.shape, node.field.data_type())
+    else {
+        return Err(
+            ArrowError::SchemaError(format!("`{}` is not a struct", node.field.name())).into()
+        );
+    };
+    let parent = Parent { scope, definition: node.definition };
+    let arrays = children
+        .iter()
+        .map(|child| build(child, leaves, parent, known.take()))
+        .collect::<Result<_>>()?;
+    Ok(Arc::new(StructArray::try_new(fields.clone(), arrays, nulls)?))
+}
+
+/// The nulls that the array of `node` should have, given all slots in which it is not defined.
+fn own_nulls(node: &Node, parent: Parent, nulls: Option<NullBuffer>) -> Result<Option<NullBuffer>> {
+    match nulls {
+        Some(nulls) if nulls.null_count() == 0 => Ok(None),
+        _ if node.field.is_nullable() => Ok(nulls),
+        // Only a map's key can be optional in the file and yet not nullable in Arrow.
+        Some(_) if node.definition > parent.definition => Err(ErrorKind::NullKey.into()),
+        // The rest are its parents' nulls. These two types have no other placeholder for them.
+        _ => Ok(nulls.filter(|_| {
+            matches!(node.field.data_type(), DataType::Dictionary(..) | DataType::FixedSizeList(..))
+        })),
+    }
+}
+
+fn widen(offsets: &OffsetBuffer<i32>) -> OffsetBuffer<i64> {
+    OffsetBuffer::new(offsets.iter().map(|&offset| i64::from(offset)).collect())
+}
+
+fn fixed_size_list(
+    field: FieldRef,
+    size: i32,
+    offsets: &OffsetBuffer<i32>,
+    mut values: ArrayRef,
+    nulls: Option<NullBuffer>,
+) -> Result<ArrayRef> {
+    let is_valid = |list| nulls.as_ref().is_none_or(|nulls| nulls.is_valid(list));
+    let lists = || {
+        offsets
+            .windows(2)
+            .enumerate()
+            .map(|(list, ends)| (is_valid(list), ends[0], ends[1] - ends[0]))
+    };
+    if let Some((_, _, found)) = lists().find(|&(valid, _, len)| valid && len != size) {
+        return Err(ErrorKind::ListSize { found, size }.into());
+    }
+    if nulls.is_some() {
+        // Parquet stores nothing for a null list, but Arrow wants its full share of elements.
+        let places = lists().flat_map(|(valid, start, _)| {
+            (0..size).map(move |at| valid.then(|| (start + at) as u32))
+        });
+        values = arrow_select::take::take(&values, &places.collect::<UInt32Array>(), None)?;
+    }
+    Ok(Arc::new(FixedSizeListArray::try_new_with_length(
+        field,
+        size,
+        values,
+        nulls,
+        offsets.len() - 1,
+    )?))
+}

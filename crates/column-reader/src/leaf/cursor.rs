@@ -1,0 +1,203 @@
+//! The place in a chunk: which page is open, and which dictionary applies.
+
+use std::sync::Arc;
+
+use lamella_page_header::{Content, DataLayout, Encoding};
+
+use super::data_page::DataPage;
+use super::{Column, Context};
+use crate::error::Result;
+use crate::values::{Decoder, Dictionary};
+use crate::{Chunk, Error, ErrorKind, Page, PageStream, Position};
+
+pub(super) struct Cursor {
+    pages: PageStream,
+    pub(super) page: Option<DataPage>,
+    /// The data page last met.
+    position: Option<Position>,
+    /// Where the dictionary may be, until a page needs it.
+    unread_dictionary: Option<Position>,
+    pub(super) dictionary: Option<Arc<Dictionary>>,
+    /// The rows that have begun, read or not.
+    pub(super) row: u64,
+    /// The entries of the pages met so far. A jump loses the count.
+    entries: Option<u64>,
+    /// Whether the offset index has told the truth so far.
+    trusts_index: bool,
+}
+
+impl Cursor {
+    pub(super) fn new(chunk: Chunk) -> Self {
+        Self {
+            trusts_index: !chunk.quirks.carries_delta_prefix,
+            pages: PageStream::new(chunk),
+            page: None,
+            position: None,
+            unread_dictionary: None,
+            dictionary: None,
+            row: 0,
+            entries: Some(0),
+        }
+    }
+
+    pub(super) fn chunk(&self) -> &Chunk {
+        self.pages.chunk()
+    }
+
+    pub(super) fn locate(&self, error: Error) -> Error {
+        self.position.into_iter().fold(error, Error::in_page)
+    }
+
+    /// The entries left in the open page.
+    pub(super) fn left(&self) -> usize {
+        self.page.as_ref().map_or(0, |page| page.left)
+    }
+
+    /// Whether the open page, or by the footer's count a later one, has more entries.
+    pub(super) fn has_more(&self) -> bool {
+        let pages_follow = self.pages.position().offset < self.chunk().range.end;
+        self.left() > 0
+            || pages_follow && self.entries.is_some_and(|met| met < self.chunk().entries)
+    }
+
+    /// Whether every row and, by the footer's count, every entry has been met.
+    pub(super) fn is_complete(&self) -> bool {
+        self.row == self.chunk().rows && self.entries == Some(self.chunk().entries)
+    }
+
+    /// Lets go of all memory, once the last row is read.
+    pub(super) fn release(&mut self) {
+        (self.page, self.dictionary) = (None, None);
+        self.pages.release();
+    }
+
+    pub(super) fn too_few_rows(&self) -> Error {
+        ErrorKind::TooFewRows { found: self.row, expected: self.chunk().rows }.into()
+    }
+
+    /// Whether a page in `encoding` can be left unread without harm to the next.
+    pub(super) fn can_step_over(&self, encoding: Encoding) -> bool {
+        encoding != Encoding::DeltaByteArray || !self.chunk().quirks.carries_delta_prefix
+    }
+
+    /// The header of the next data page that has entries. A dictionary on the way is decoded at
+    /// once if `reading` on from here, while its bytes are at hand.
+    pub(super) fn next_header(
+        &mut self,
+        reading: bool,
+        column: &Column,
+        cx: &mut Context<'_>,
+    ) -> Result<Option<(Page, DataLayout)>> {
+        while let Some(page) = self.pages.next_page(cx.input)? {
+            match page.layout.content {
+                Content::Dictionary { .. } if reading => self.load_dictionary(&page, column, cx)?,
+                Content::Dictionary { .. } => self.unread_dictionary = Some(page.position),
+                Content::Data(layout) if layout.entries > 0 => {
+                    self.position = Some(page.position);
+                    self.entries = self.entries.map(|met| met + layout.entries as u64);
+                    return Ok(Some((page, layout)));
+                }
+                Content::Data(_) | Content::Other => {}
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn open(
+        &mut self,
+        page: &Page,
+        layout: &DataLayout,
+        column: &Column,
+        cx: &mut Context<'_>,
+    ) -> Result<()> {
+        let carried = self.page.take().filter(|_| self.chunk().quirks.carries_delta_prefix);
+        let previous = carried.and_then(|page| page.values.previous().map(<[u8]>::to_vec));
+        let body = self.pages.load(page, cx.input, cx.workspace)?;
+        let page =
+            self.page.insert(DataPage::new(&body, layout, column, previous.unwrap_or_default())?);
+        if let Decoder::Indexes(_) = page.values
+            && let Some(position) = self.unread_dictionary
+        {
+            let page = self.pages.page_at(position, cx.input)?;
+            self.load_dictionary(&page, column, cx)?;
+        }
+        Ok(())
+    }
+
+    fn load_dictionary(
+        &mut self,
+        page: &Page,
+        column: &Column,
+        cx: &mut Context<'_>,
+    ) -> Result<()> {
+        self.unread_dictionary = None;
+        if let Content::Dictionary { values, encoding } = page.layout.content {
+            let body = self.pages.load(page, cx.input, cx.workspace)?;
+            let dictionary = Dictionary::decode(body, values, encoding, &column.format);
+            self.dictionary =
+                Some(Arc::new(dictionary.map_err(|error| error.in_page(page.position))?));
+        }
+        Ok(())
+    }
+
+    /// Opens the page that holds `row`, if the offset index puts it beyond the next page, and says
+    /// whether the place has changed. An index that is wrong about that page sends the cursor back
+    /// to the chunk's start, and is not asked again.
+    pub(super) fn jump(&mut self, row: u64, column: &Column, cx: &mut Context<'_>) -> Result<bool> {
+        let chunk = self.pages.chunk();
+        let Some(locations) = chunk.locations.as_deref().filter(|_| self.trusts_index) else {
+            return Ok(false);
+        };
+        let index = locations.partition_point(|page| page.first_row <= row).saturating_sub(1);
+        let here = self.pages.position().offset;
+        let Some(target) = locations.get(index).filter(|page| page.range.start >= here) else {
+            return Ok(false);
+        };
+        if target.range.start == here && self.left() == 0 {
+            return Ok(false);
+        }
+        let rows = locations
+            .get(index + 1)
+            .map_or(chunk.rows, |next| next.first_row)
+            .saturating_sub(target.first_row);
+        // The index does not list the dictionary: it is whatever comes before the first page.
+        let has_dictionary = locations[0].range.start > chunk.range.start;
+        if has_dictionary && here == chunk.range.start {
+            self.unread_dictionary = Some(self.pages.position());
+        }
+        let position = Position {
+            number: (index + usize::from(has_dictionary)) as u64,
+            offset: target.range.start,
+        };
+        (self.row, self.entries, self.page) = (target.first_row, None, None);
+        self.pages.seek(position);
+        if !self.opens_with_rows(rows, column, cx).unwrap_or(false) {
+            *self = Self { trusts_index: false, ..Self::new(self.chunk().clone()) };
+        }
+        Ok(true)
+    }
+
+    /// Opens the next page, and says whether it begins with a row and has `rows` of them.
+    fn opens_with_rows(
+        &mut self,
+        rows: u64,
+        column: &Column,
+        cx: &mut Context<'_>,
+    ) -> Result<bool> {
+        let Some((page, layout)) = self.next_header(true, column, cx)? else { return Ok(false) };
+        self.open(&page, &layout, column, cx)?;
+        let Some(page) = self.page.as_ref().filter(|_| column.max_repetition > 0) else {
+            return Ok(layout.entries as u64 == rows);
+        };
+        let (mut decoder, mut block, mut found) = (page.repetition.clone(), [0; 2048], 0);
+        for done in (0..layout.entries).step_by(block.len()) {
+            let levels = &mut block[..(layout.entries - done).min(2048)];
+            decoder.read(levels)?;
+            if done == 0 && levels[0] != 0 {
+                return Ok(false);
+            }
+            found += levels.iter().filter(|&&level| level == 0).count() as u64;
+        }
+        Ok(found == rows)
+    }
+}

@@ -1,0 +1,94 @@
+//! The definition or repetition levels of one page.
+
+use std::ops::Range;
+
+use bytes::Bytes;
+use lamella_bit_packing::msb;
+use lamella_kernels::{Bitmap, Bits, compare};
+use lamella_page_header::Encoding;
+use lamella_rle_hybrid::{self as hybrid, BitWidth};
+
+use crate::ErrorKind;
+use crate::error::Result;
+
+#[derive(Clone)]
+pub(super) struct LevelDecoder {
+    source: Source,
+    max: u8,
+}
+
+#[derive(Clone)]
+enum Source {
+    /// The maximum is 0, so nothing is stored.
+    Zeros,
+    Hybrid(hybrid::Decoder<Bytes>),
+    Legacy(msb::Decoder<Bytes>),
+}
+
+impl LevelDecoder {
+    pub(super) fn new(body: &Bytes, (range, encoding): (Range<usize>, Encoding), max: u8) -> Self {
+        let width = BitWidth::of(max.into());
+        let source = match encoding {
+            _ if max == 0 => Source::Zeros,
+            Encoding::BitPacked => Source::Legacy(msb::Decoder::new(body.slice(range), width)),
+            _ => Source::Hybrid(hybrid::Decoder::new(body.slice(range), width)),
+        };
+        Self { source, max }
+    }
+
+    pub(super) fn read(&mut self, out: &mut [u8]) -> Result<()> {
+        match &mut self.source {
+            Source::Zeros => out.fill(0),
+            Source::Hybrid(decoder) => decoder.read(out)?,
+            Source::Legacy(decoder) => decoder.read(out)?,
+        }
+        self.check(lamella_kernels::max(out))
+    }
+
+    /// Consumes the next `count` levels if they are one run of the same level, and returns it.
+    pub(super) fn take_constant(&mut self, count: usize) -> Result<Option<u8>> {
+        let level = match &mut self.source {
+            Source::Zeros => Some(0),
+            Source::Hybrid(decoder) => {
+                decoder.take_repeat(count, count)?.map(|(level, _)| level.min(255) as u8)
+            }
+            Source::Legacy(_) => None,
+        };
+        level.map(|level| self.check(level).map(|()| level)).transpose()
+    }
+
+    /// Which of the next `count` levels are the maximum, unless they are one run of it.
+    pub(super) fn read_present<'a>(
+        &mut self,
+        count: usize,
+        out: &'a mut Bitmap,
+    ) -> Result<Option<Bits<'a>>> {
+        match (self.take_constant(count)?, &mut self.source) {
+            (Some(level), _) if level == self.max => return Ok(None),
+            (Some(_), _) => _ = out.clear().grow(count),
+            // Levels of one bit are a bitmap already.
+            (None, Source::Hybrid(decoder)) if self.max == 1 => {
+                let (words, at) = out.clear().grow(count);
+                decoder.read_bits(words, at, count)?;
+            }
+            (None, _) => {
+                let mut block = [0; 2048];
+                out.clear();
+                while out.len() < count {
+                    let levels = &mut block[..(count - out.len()).min(2048)];
+                    self.read(levels)?;
+                    compare(levels, self.max..=self.max, out);
+                }
+            }
+        }
+        Ok(Some(out.bits()))
+    }
+
+    fn check(&self, found: u8) -> Result<()> {
+        if found > self.max {
+            Err(ErrorKind::LevelTooHigh { found, max: self.max }.into())
+        } else {
+            Ok(())
+        }
+    }
+}

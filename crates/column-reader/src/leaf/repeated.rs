@@ -1,0 +1,121 @@
+//! A column in a list. A row runs from one repetition level 0 to the next, perhaps over pages.
+
+use lamella_kernels::{Bitmap, Bits, compare};
+
+use super::batch::Output;
+use super::{Context, LeafReader};
+use crate::Block;
+use crate::error::Result;
+
+/// Repetition levels of the open page that are decoded ahead, to find where rows end.
+#[derive(Default)]
+pub(super) struct Lookahead {
+    levels: Block,
+    /// A bit for each level, set where a row starts.
+    starts: Bitmap,
+    used: usize,
+    /// A bit for each entry at hand, set where its row is wanted.
+    keep: Bitmap,
+}
+
+impl Lookahead {
+    pub(super) fn is_empty(&self) -> bool {
+        self.used == self.starts.len()
+    }
+
+    fn starts(&self) -> Bits<'_> {
+        self.starts.bits().slice(self.used..self.starts.len())
+    }
+}
+
+impl LeafReader {
+    /// Reads the next wanted row, and those that start near it.
+    pub(super) fn read_repeated(&mut self, out: &mut Output, cx: &mut Context<'_>) -> Result<()> {
+        self.seek_repeated(self.wanted.span().start, cx)?;
+        let rows = self.wanted.take_span(self.lookahead.starts().count_ones());
+        let (span, mut last_row_from) = (rows.span(), None);
+        while let Some((count, begun)) = self.entries_before(span.end, cx)? {
+            let Lookahead { levels, starts, used, keep } = &mut self.lookahead;
+            let entries = *used..*used + count;
+            let keep = rows.mask().map(|mask| {
+                let first = (self.cursor.row - span.start) as usize;
+                let continued = first.checked_sub(1).is_some_and(|row| mask.get(row));
+                keep.clear().extend_repeated(
+                    mask.slice(first..mask.len()),
+                    starts.bits().slice(entries.clone()),
+                    continued,
+                );
+                keep.bits()
+            });
+            let Some(page) = &mut self.cursor.page else { break };
+            out.append_repetition(&levels[entries], keep)?;
+            out.append(
+                page,
+                self.cursor.dictionary.as_ref(),
+                count,
+                keep,
+                &self.column,
+                cx.workspace,
+            )?;
+            *used += count;
+            self.cursor.row += begun;
+            // All rows start in the first step, so later ones only lengthen the last row.
+            let weight = out.weight(0);
+            cx.input.limits.check_row(weight - *last_row_from.get_or_insert(weight))?;
+        }
+        out.rows += rows.len();
+        Ok(())
+    }
+
+    /// Makes the first entry of `row` the next.
+    fn seek_repeated(&mut self, row: u64, cx: &mut Context<'_>) -> Result<()> {
+        if self.cursor.jump(row, &self.column, cx)? {
+            self.lookahead.used = self.lookahead.starts.len();
+        }
+        while let Some((count, begun)) = self.entries_before(row, cx)? {
+            if let Some(page) = &mut self.cursor.page {
+                page.skip(count, cx.workspace)?;
+            }
+            self.lookahead.used += count;
+            self.cursor.row += begun;
+        }
+        if self.lookahead.is_empty() { Err(self.cursor.too_few_rows()) } else { Ok(()) }
+    }
+
+    /// How many of the entries at hand come before `row`, and how many rows start among them.
+    /// `None` at that row's start, or at the chunk's end.
+    fn entries_before(&mut self, row: u64, cx: &mut Context<'_>) -> Result<Option<(usize, u64)>> {
+        if self.lookahead.is_empty() && !self.look_ahead(self.cursor.row == row, cx)? {
+            return Ok(None);
+        }
+        let (starts, rows) = (self.lookahead.starts(), row - self.cursor.row);
+        Ok(match starts.nth_one(usize::try_from(rows).unwrap_or(usize::MAX)) {
+            Some(0) => None,
+            Some(count) => Some((count, rows)),
+            None => Some((starts.len(), starts.count_ones() as u64)),
+        })
+    }
+
+    /// Decodes more repetition levels, from the next page if need be. False at the chunk's end.
+    fn look_ahead(&mut self, reading: bool, cx: &mut Context<'_>) -> Result<bool> {
+        let cursor = &mut self.cursor;
+        if cursor.left() == 0 {
+            let next = if cursor.is_complete() {
+                None
+            } else {
+                cursor.next_header(reading, &self.column, cx)?
+            };
+            let Some((page, layout)) = next else { return Ok(false) };
+            cursor.open(&page, &layout, &self.column, cx)?;
+        }
+        let Some(page) = &mut cursor.page else { return Ok(false) };
+        let levels = self.lookahead.levels.scratch(page.step(&self.column, self.budget))?;
+        page.repetition.read(levels)?;
+        if cursor.row == 0 && levels[0] != 0 {
+            return Err(lamella_levels::Error::StartsInsideRecord.into());
+        }
+        compare(levels, 0..=0, self.lookahead.starts.clear());
+        self.lookahead.used = 0;
+        Ok(true)
+    }
+}

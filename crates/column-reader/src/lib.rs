@@ -1,0 +1,21 @@
+#![doc = include_str!("../README.md")]
+
+mod arrays;
+mod error;
+mod leaf;
+mod limits;
+mod pages;
+mod pool;
+mod reader;
+mod selection;
+mod values;
+mod workspace;
+
+pub use error::{Error, ErrorKind, Failure};
+pub use limits::Limits;
+pub use pages::{Chunk, Fetch, Input, Page, PageLocation, PageStream, Position, Quirks};
+pub use pool::Block;
+pub use reader::{Columns, Reader, leaves};
+pub use selection::Selection;
+pub use values::{Keys, Values};
+pub use workspace::Workspace;

@@ -1,0 +1,102 @@
+//! Fetching bytes in pieces that are neither tiny nor huge.
+
+use std::io;
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytes::Bytes;
+
+use crate::{Chunk, Limits};
+
+/// Chunks up to this size are read whole, together with their neighbours.
+const SMALL_CHUNK: u64 = 64 << 10;
+/// The most that is read for such neighbours at once.
+const MERGED_READ: u64 = 256 << 10;
+
+/// Whatever holds the bytes that chunks refer to.
+pub trait Fetch: Send + Sync {
+    /// Exactly the bytes of `range`.
+    fn fetch(&self, range: Range<u64>) -> io::Result<Bytes>;
+}
+
+/// Bytes already fetched, and where they came from.
+#[derive(Debug, Default)]
+pub(crate) struct Window {
+    start: u64,
+    bytes: Bytes,
+}
+
+impl Window {
+    /// What the window holds from `offset` on.
+    pub(crate) fn from(&self, offset: u64) -> &[u8] {
+        let skipped =
+            offset.checked_sub(self.start).and_then(|skipped| usize::try_from(skipped).ok());
+        skipped.and_then(|skipped| self.bytes.get(skipped..)).unwrap_or_default()
+    }
+
+    pub(crate) fn get(&self, range: &Range<u64>) -> Option<Bytes> {
+        let wanted =
+            self.from(range.start).get(..usize::try_from(range.end - range.start).ok()?)?;
+        Some(self.bytes.slice_ref(wanted))
+    }
+}
+
+/// The source of several chunks, and how far to trust it.
+pub struct Input {
+    source: Arc<dyn Fetch>,
+    /// Whether pages are checked against their CRCs.
+    pub verify_checksums: bool,
+    /// The largest page and row to accept.
+    pub limits: Limits,
+    /// Runs of adjacent small chunks that will all be read, in file order.
+    runs: Vec<Range<u64>>,
+    merged: Window,
+}
+
+impl Input {
+    /// Reads from `source`, with checksums verified and the default limits.
+    pub fn new(source: Arc<dyn Fetch>) -> Self {
+        Self {
+            source,
+            verify_checksums: true,
+            limits: Limits::default(),
+            runs: Vec::new(),
+            merged: Window::default(),
+        }
+    }
+
+    /// Notes that `chunk` will be read, so that one fetch can serve it and its neighbours.
+    pub(crate) fn expect(&mut self, chunk: &Chunk) {
+        let Range { start, end } = chunk.range;
+        if end - start > SMALL_CHUNK || chunk.locations.is_some() {
+            return;
+        }
+        match self.runs.last_mut() {
+            // Some writers leave a copy of the chunk's metadata between chunks.
+            Some(run)
+                if (run.start..run.end + 256).contains(&start)
+                    && end - run.start <= MERGED_READ =>
+            {
+                run.end = run.end.max(end);
+            }
+            _ => self.runs.push(start..end),
+        }
+    }
+
+    /// A window that starts at `range.start` and holds at least `range`, and at most up to `limit`.
+    pub(crate) fn window(&mut self, range: Range<u64>, limit: u64) -> io::Result<Window> {
+        let whole = range.start..limit;
+        if self.merged.get(&whole).is_none()
+            && let Some(run) =
+                self.runs.iter().find(|run| run.start <= whole.start && whole.end <= run.end)
+        {
+            self.merged =
+                Window { start: range.start, bytes: self.source.fetch(range.start..run.end)? };
+        }
+        let bytes = self.merged.get(&whole).map_or_else(|| self.source.fetch(range.clone()), Ok)?;
+        if (bytes.len() as u64) < range.end - range.start {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        Ok(Window { start: range.start, bytes })
+    }
+}

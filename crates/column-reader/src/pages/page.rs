@@ -1,0 +1,58 @@
+use std::ops::Range;
+
+use bytes::Bytes;
+use lamella_compression::Codec;
+use lamella_page_header::PageLayout;
+
+use crate::error::Result;
+use crate::{Block, ErrorKind, Workspace};
+
+/// Which page of a chunk.
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+pub struct Position {
+    /// Its number, counting a dictionary page.
+    pub number: u64,
+    /// Where its header starts in the file.
+    pub offset: u64,
+}
+
+/// A page whose header has been read.
+#[derive(Clone, Copy, Debug)]
+pub struct Page {
+    /// Which page it is.
+    pub position: Position,
+    /// The length of its header.
+    pub header_len: usize,
+    /// What the header says.
+    pub layout: PageLayout,
+    /// The codec that this page really went through.
+    pub codec: Codec,
+}
+
+impl Page {
+    /// Where the body is in the file.
+    pub fn body(&self) -> Range<u64> {
+        let start = self.position.offset + self.header_len as u64;
+        start..start + self.layout.stored_len as u64
+    }
+
+    /// The levels and values of the `stored` body. An uncompressed page is not copied.
+    pub fn decompress(&self, stored: Bytes, workspace: &mut Workspace) -> Result<Bytes> {
+        if self.codec == Codec::Uncompressed {
+            return Ok(stored);
+        }
+        let overrun = lamella_page_header::Error::LevelsOverrun;
+        let Some((levels, packed)) = stored.split_at_checked(self.layout.bare_len()) else {
+            return Err(overrun.into());
+        };
+        let stated = self.layout.len.checked_sub(levels.len()).ok_or(overrun)?;
+        if !self.codec.could_expand_to(packed, stated) {
+            return Err(ErrorKind::ImpossibleSize { stored: packed.len(), stated }.into());
+        }
+        let mut body = Block::new(self.layout.len)?;
+        let (bare, unpacked) = body.split_at_mut(levels.len());
+        bare.copy_from_slice(levels);
+        workspace.decompressor.decompress(self.codec, packed, unpacked)?;
+        Ok(body.into_bytes())
+    }
+}

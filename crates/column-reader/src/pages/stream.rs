@@ -1,0 +1,158 @@
+//! Walking the pages of a chunk.
+
+use std::ops::Range;
+
+use bytes::Bytes;
+use lamella_compression::Codec;
+use lamella_page_header::{PageHeader, PageLayout};
+
+use super::input::Window;
+use crate::error::Result;
+use crate::{Chunk, ErrorKind, Input, Page, Position, Workspace};
+
+/// Enough for most page headers.
+const HEADER_GUESS: u64 = 512;
+/// What is read past a small page, for the pages after it.
+const READ_AHEAD: u64 = 128 << 10;
+/// Past a page of this size only the next header is read. Reading part of the next body would
+/// waste more than the call that it saves.
+const LARGE_PAGE: usize = 24 << 10;
+
+/// The pages of one column chunk, in order. A body is fetched only when it is asked for.
+#[derive(Debug)]
+pub struct PageStream {
+    chunk: Chunk,
+    next: Position,
+    window: Window,
+    /// How much to fetch beyond what is needed, if a header is.
+    header_guess: u64,
+}
+
+impl PageStream {
+    /// A stream at the first page of `chunk`.
+    pub fn new(chunk: Chunk) -> Self {
+        let next = Position { number: 0, offset: chunk.range.start };
+        Self { chunk, next, window: Window::default(), header_guess: HEADER_GUESS }
+    }
+
+    /// The chunk being read.
+    pub fn chunk(&self) -> &Chunk {
+        &self.chunk
+    }
+
+    /// The page that comes next.
+    pub fn position(&self) -> Position {
+        self.next
+    }
+
+    /// Goes on from the page at `position`.
+    pub fn seek(&mut self, position: Position) {
+        self.next = position;
+    }
+
+    /// Lets go of the bytes that are held.
+    pub(crate) fn release(&mut self) {
+        self.window = Window::default();
+    }
+
+    /// Reads the next header and steps over its body.
+    pub fn next_page(&mut self, input: &mut Input) -> Result<Option<Page>> {
+        let position = self.next;
+        if position.offset >= self.chunk.range.end {
+            return Ok(None);
+        }
+        let page = self.page_at(position, input)?;
+        self.next = Position { number: position.number + 1, offset: page.body().end };
+        let small = page.layout.stored_len < LARGE_PAGE / 4;
+        self.header_guess =
+            if small { READ_AHEAD } else { HEADER_GUESS.max(2 * page.header_len as u64) };
+        Ok(Some(page))
+    }
+
+    /// Reads the header at `position`.
+    pub fn page_at(&mut self, position: Position, input: &mut Input) -> Result<Page> {
+        self.parse_header(position, input).map_err(|error| error.in_page(position))
+    }
+
+    fn parse_header(&mut self, position: Position, input: &mut Input) -> Result<Page> {
+        let Position { offset, .. } = position;
+        let room = self.chunk.range.end.saturating_sub(offset);
+        let (mut layout, header_len) = loop {
+            let held = self.window.from(offset);
+            match PageHeader::parse(held) {
+                Ok((header, len)) => break (PageLayout::of(&header)?, len),
+                Err(error) if !error.is_truncated() || held.len() as u64 >= room => {
+                    return Err(error.into());
+                }
+                // Statistics can make a header any length.
+                Err(_) => {
+                    input.limits.check_page(held.len())?;
+                    self.refill(
+                        offset..offset + room.min(held.len() as u64 * 4 + 1),
+                        self.header_guess,
+                        input,
+                    )?;
+                }
+            }
+        };
+        if header_len as u64 + layout.stored_len as u64 > room {
+            return Err(ErrorKind::PageOverrun.into());
+        }
+        let quirks = self.chunk.quirks;
+        layout.crc = layout.crc.filter(|&crc| crc != 0 || !quirks.writes_zero_crc);
+        let compressed = layout.is_compressed() || quirks.compresses_every_v2_page;
+        let codec = if compressed { self.chunk.codec } else { Codec::Uncompressed };
+        Ok(Page { position, header_len, layout, codec })
+    }
+
+    /// The bytes of `page`'s header, which [`PageHeader::parse`] reads in full.
+    pub fn header(&mut self, page: &Page, input: &mut Input) -> Result<Bytes> {
+        self.bytes(page.position.offset..page.body().start, 0, input)
+            .map_err(|error| error.in_page(page.position))
+    }
+
+    /// The body of `page` as it is in the file, unchecked.
+    pub fn stored(&mut self, page: &Page, input: &mut Input) -> Result<Bytes> {
+        let ahead =
+            if page.layout.stored_len < LARGE_PAGE { READ_AHEAD } else { self.header_guess };
+        let checked = input.limits.check_page(page.layout.stored_len.max(page.layout.len));
+        let stored =
+            checked.map_err(Into::into).and_then(|()| self.bytes(page.body(), ahead, input));
+        stored.map_err(|error| error.in_page(page.position))
+    }
+
+    /// The body of `page`, checked against its CRC and decompressed.
+    pub fn load(
+        &mut self,
+        page: &Page,
+        input: &mut Input,
+        workspace: &mut Workspace,
+    ) -> Result<Bytes> {
+        let stored = self.stored(page, input)?;
+        let verified = if input.verify_checksums { page.layout.verify(&stored) } else { Ok(()) };
+        workspace.pages_decoded += 1;
+        let body = verified.map_err(Into::into).and_then(|()| page.decompress(stored, workspace));
+        body.map_err(|error| error.in_page(page.position))
+    }
+
+    fn bytes(&mut self, range: Range<u64>, ahead: u64, input: &mut Input) -> Result<Bytes> {
+        if let Some(bytes) = self.window.get(&range) {
+            return Ok(bytes);
+        }
+        self.refill(range.clone(), ahead, input)?;
+        Ok(self.window.get(&range).ok_or(ErrorKind::PageOverrun)?)
+    }
+
+    /// Fetches `range` and `ahead` bytes more or, under an offset index, the rest of its page.
+    fn refill(&mut self, range: Range<u64>, ahead: u64, input: &mut Input) -> Result<()> {
+        let end = self.chunk.locations.as_deref().map_or(range.end + ahead, |pages| {
+            let after = pages.partition_point(|page| page.range.start <= range.start);
+            pages.get(after).map_or(u64::MAX, |page| page.range.start).max(range.end)
+        });
+        let limit = self.chunk.range.end;
+        // Hand the old window back first, so that the new one can take its memory.
+        self.release();
+        self.window = input.window(range.start..end.min(limit), limit)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,149 @@
+//! Several fields of one row group, read in step.
+
+use arrow_array::ArrayRef;
+use lamella_arrow_mapping::{Node, Shape};
+use lamella_schema::Schema;
+
+use crate::error::Result;
+use crate::leaf::{Column, Context, LeafBatch, LeafReader};
+use crate::{Chunk, Input, Selection, Values, Workspace, arrays};
+
+/// Reads the leaves of some top-level fields of one row group.
+pub struct Reader {
+    input: Input,
+    leaves: Vec<LeafReader>,
+    /// The rows of the request that are yet to be handed out.
+    pending: usize,
+}
+
+/// The same rows of each leaf of a [`Reader`].
+pub struct Columns {
+    rows: usize,
+    leaves: Vec<LeafBatch>,
+}
+
+/// Calls `visit` with each leaf under `node` and its column number, in the order they are read.
+pub fn leaves<'a>(node: &'a Node, visit: &mut impl FnMut(&'a Node, usize)) {
+    match &node.shape {
+        Shape::Leaf { column } => visit(node, *column),
+        Shape::Struct(children) => children.iter().for_each(|child| leaves(child, visit)),
+        Shape::List { element, .. } => leaves(element, visit),
+    }
+}
+
+impl Reader {
+    /// A reader of `fields`. For each of their [`leaves`], `chunks` gives its chunk and the most
+    /// bytes that it may add to a batch.
+    ///
+    /// # Panics
+    /// If there are too few chunks.
+    pub fn new<'a>(
+        input: Input,
+        schema: &Schema,
+        fields: impl IntoIterator<Item = &'a Node>,
+        chunks: Vec<(Chunk, usize)>,
+    ) -> Result<Self> {
+        let mut reader = Self { input, leaves: Vec::with_capacity(chunks.len()), pending: 0 };
+        let mut chunks = chunks.into_iter();
+        for field in fields {
+            reader.add(schema, field, false, 0, &mut chunks)?;
+        }
+        Ok(reader)
+    }
+
+    fn add(
+        &mut self,
+        schema: &Schema,
+        node: &Node,
+        nested: bool,
+        slot_definition: u8,
+        chunks: &mut std::vec::IntoIter<(Chunk, usize)>,
+    ) -> Result<()> {
+        match &node.shape {
+            &Shape::Leaf { column: number } => {
+                let column = Column::new(schema, node, number, nested, slot_definition);
+                let (chunk, budget) = chunks.next().expect("a chunk for each leaf");
+                self.input.expect(&chunk);
+                self.leaves.push(LeafReader::new(
+                    column.map_err(|error| error.in_column(number))?,
+                    chunk,
+                    budget,
+                ));
+                Ok(())
+            }
+            Shape::Struct(children) => children
+                .iter()
+                .try_for_each(|child| self.add(schema, child, true, slot_definition, chunks)),
+            Shape::List { element, element_definition, .. } => {
+                self.add(schema, element, true, *element_definition, chunks)
+            }
+        }
+    }
+
+    /// Leaves dictionary-encoded values as [`Keys`](crate::Keys) until they become arrays.
+    pub fn keep_keys(&mut self) {
+        self.leaves.iter_mut().for_each(LeafReader::keep_keys);
+    }
+
+    /// Asks for `rows`, in place of any that are still pending.
+    ///
+    /// # Panics
+    /// Reading may, if they do not come after all rows asked for before.
+    pub fn request(&mut self, rows: &Selection) {
+        self.pending = rows.len();
+        self.leaves.iter_mut().for_each(|leaf| leaf.request(rows.clone()));
+    }
+
+    /// The rows asked for that [`read`](Self::read) has yet to return.
+    pub fn pending(&self) -> usize {
+        self.pending
+    }
+
+    /// As many of the pending rows as fit the leaves' budgets, and at least one if there are any.
+    pub fn read(&mut self, workspace: &mut Workspace) -> Result<Columns> {
+        let mut cx = Context { input: &mut self.input, workspace };
+        let mut rows = self.pending;
+        for leaf in &mut self.leaves {
+            rows = rows.min(leaf.prepare(&mut cx)?);
+        }
+        self.pending -= rows;
+        let mut leaves = Vec::with_capacity(self.leaves.len());
+        leaves.extend(self.leaves.iter_mut().filter_map(|leaf| leaf.take(rows)));
+        Ok(Columns { rows, leaves })
+    }
+}
+
+impl Columns {
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// About how many bytes the arrays will take.
+    pub fn weight(&self) -> usize {
+        self.leaves.iter().map(LeafBatch::weight).sum()
+    }
+
+    /// The values of each leaf. One that is in no list has a slot for each row, which is null if
+    /// the leaf or any struct around it is.
+    pub fn into_values(self) -> impl Iterator<Item = Values> {
+        self.leaves.into_iter().map(|leaf| leaf.values)
+    }
+
+    /// An array for each of the `fields` that the reader was made for.
+    pub fn into_arrays<'a>(
+        self,
+        fields: impl IntoIterator<Item = &'a Node>,
+    ) -> Result<Vec<ArrayRef>> {
+        let (fields, mut batches) = (fields.into_iter(), self.leaves.into_iter());
+        let mut arrays = Vec::with_capacity(fields.size_hint().0);
+        for field in fields {
+            arrays.push(arrays::assemble(field, &mut batches).map_err(|error| {
+                let mut first = None;
+                leaves(field, &mut |_, column| _ = first.get_or_insert(column));
+                first.into_iter().fold(error, crate::Error::in_column)
+            })?);
+        }
+        Ok(arrays)
+    }
+}

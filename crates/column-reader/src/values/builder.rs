@@ -1,0 +1,280 @@
+//! The passes from a page's values to the slots of one array.
+
+use std::sync::Arc;
+
+use arrow_buffer::NullBuffer;
+use bytemuck::{cast_slice, cast_slice_mut};
+use lamella_kernels::{Bitmap, Bits, SPACING_SLACK, compress, expand};
+
+use super::heap::Heap;
+use super::{Decoder, Dictionary, Format, Values, views};
+use crate::arrays::boolean_buffer;
+use crate::error::Result;
+use crate::pool::Growing;
+use crate::{Block, ErrorKind};
+
+/// The bytes that go through the passes at a time, so that each finds them in the L1 cache.
+const BLOCK_BYTES: usize = 16 << 10;
+const KEY: usize = size_of::<u32>();
+
+/// The memory between the passes.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    stages: Stages,
+    dense: Block,
+    kept_values: Bitmap,
+    kept_validity: Bitmap,
+}
+
+#[derive(Default)]
+struct Stages {
+    indexes: Block,
+    stored: Block,
+    kept: Block,
+}
+
+/// The slots of one array, as they are appended.
+pub(crate) struct Builder {
+    format: Format,
+    slots: Growing,
+    len: usize,
+    /// Absent until there is a null.
+    validity: Option<Bitmap>,
+    heap: Heap,
+    /// How many slots have been measured exactly, and their values' total length.
+    measured: (usize, usize),
+    content: Content,
+}
+
+enum Content {
+    Values,
+    /// Keys, for as long as every page uses the same dictionary.
+    Keys(Option<Arc<Dictionary>>),
+}
+
+impl Builder {
+    /// A builder with room for `capacity` slots, which holds dictionary `keys` if it can.
+    pub(crate) fn new(format: Format, capacity: usize, keys: bool) -> Result<Self> {
+        let (content, width) =
+            if keys { (Content::Keys(None), KEY) } else { (Content::Values, format.width) };
+        let slots = Growing::with_capacity(capacity.saturating_mul(width))?;
+        Ok(Self {
+            format,
+            slots,
+            len: 0,
+            validity: None,
+            heap: Heap::default(),
+            measured: (0, 0),
+            content,
+        })
+    }
+
+    fn width(&self) -> usize {
+        match self.content {
+            Content::Values => self.format.width,
+            Content::Keys(_) => KEY,
+        }
+    }
+
+    /// The bytes of the slots and of the values that they refer to. It may overstate, but only if
+    /// the result is within `budget`.
+    pub(crate) fn weight(&mut self, budget: usize) -> usize {
+        if self.slots.len() + self.heap.bound > budget && self.heap.bound > 0 {
+            let (slots, bytes) = self.measured;
+            self.heap.bound = bytes + views::total_len(&cast_slice(&self.slots)[slots..]);
+            self.measured = (self.len, self.heap.bound);
+        }
+        self.slots.len() + self.heap.bound
+    }
+
+    /// Consumes the values of `count` slots, those that are `valid`, and appends the slots to `keep`.
+    pub(crate) fn append(
+        &mut self,
+        decoder: &mut Decoder,
+        dictionary: Option<&Arc<Dictionary>>,
+        count: usize,
+        [valid, keep]: [Option<Bits<'_>>; 2],
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        self.settle_content(decoder, dictionary)?;
+        let width = self.width();
+        let block = match decoder {
+            Decoder::Indexes(_) if valid.is_none() && keep.is_none() => count,
+            _ => (BLOCK_BYTES / width.max(self.format.stored).max(KEY))
+                .next_multiple_of(64)
+                .min(count),
+        };
+        let Scratch { stages, dense, kept_values, kept_validity } = scratch;
+        for start in (0..count).step_by(block.max(1)) {
+            let range = start..count.min(start + block.max(1));
+            let [valid, keep] =
+                [valid, keep].map(|mask| mask.map(|mask| mask.slice(range.clone())));
+            let stored = valid.map_or(range.len(), Bits::count_ones);
+            let slots = keep.map_or(range.len(), Bits::count_ones);
+            if slots == 0 {
+                decoder.skip(stored)?;
+                continue;
+            }
+            let (valid, keep) = match (
+                valid.filter(|_| stored < range.len()),
+                keep.filter(|_| slots < range.len()),
+            ) {
+                (Some(valid), Some(keep)) => {
+                    kept_validity.clear().extend_selected(valid, keep);
+                    kept_values.clear().extend_selected(keep, valid);
+                    (Some(kept_validity.bits()), Some(kept_values.bits()))
+                }
+                either => either,
+            };
+            let values =
+                if keep.is_some() { valid.map_or(slots, Bits::count_ones) } else { stored };
+            let valid = valid.filter(|_| values < slots);
+            self.push_validity(slots, valid);
+
+            let keys = matches!(self.content, Content::Keys(_));
+            let mut pass =
+                Pass { format: &self.format, heap: &mut self.heap, stages, stored, keep };
+            let out = self.slots.grow(slots * width)?;
+            match valid {
+                _ if values == 0 || width == 0 => {
+                    out.fill(0);
+                    decoder.skip(stored)?;
+                }
+                None => pass.run(decoder, dictionary, keys, out)?,
+                Some(valid) => {
+                    let dense = dense.scratch(values * width + SPACING_SLACK)?;
+                    pass.run(decoder, dictionary, keys, &mut dense[..values * width])?;
+                    expand(width, dense, valid, out);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn push_validity(&mut self, count: usize, valid: Option<Bits<'_>>) {
+        if valid.is_some() && self.validity.is_none() {
+            let capacity = self.slots.capacity().checked_div(self.width()).unwrap_or(0);
+            self.validity.insert(Bitmap::with_capacity(capacity)).push_ones(self.len);
+        }
+        match (&mut self.validity, valid) {
+            (Some(validity), Some(valid)) => validity.extend(valid),
+            (Some(validity), None) => validity.push_ones(count),
+            (None, _) => {}
+        }
+        self.len += count;
+    }
+
+    /// Goes over from keys to values, if the next page does not use the same dictionary.
+    fn settle_content(
+        &mut self,
+        decoder: &Decoder,
+        dictionary: Option<&Arc<Dictionary>>,
+    ) -> Result<()> {
+        let Content::Keys(used) = &mut self.content else { return Ok(()) };
+        if let (Decoder::Indexes(_), Some(dictionary)) = (decoder, dictionary)
+            && Arc::ptr_eq(used.get_or_insert_with(|| dictionary.clone()), dictionary)
+        {
+            return Ok(());
+        }
+        let width = self.format.width;
+        let values = Growing::with_capacity((self.slots.capacity() / KEY).saturating_mul(width))?;
+        let keys = std::mem::replace(&mut self.slots, values);
+        let out = self.slots.grow(self.len * width)?;
+        match used.take().filter(|dictionary| dictionary.len > 0) {
+            Some(dictionary) => {
+                dictionary.look_up(width, cast_slice(&keys), out)?;
+                refer_to(&dictionary, &mut self.heap, out);
+            }
+            None => out.fill(0),
+        }
+        self.content = Content::Values;
+        Ok(())
+    }
+
+    pub(crate) fn finish(self) -> Values {
+        let nulls = self.validity.map(|validity| NullBuffer::new(boolean_buffer(validity)));
+        let dictionary = match self.content {
+            Content::Keys(dictionary) => dictionary,
+            Content::Values => None,
+        };
+        let (slots, buffers) = (self.slots.into_buffer(), self.heap.finish());
+        Values { format: self.format, slots, len: self.len, nulls, buffers, dictionary }
+    }
+}
+
+/// Makes `views` that were copied from `dictionary` point at its place in `heap`.
+fn refer_to(dictionary: &Dictionary, heap: &mut Heap, views: &mut [u8]) {
+    heap.bound += views.len() / views::VIEW * dictionary.longest;
+    if let Some(buffer @ 1..) = dictionary.heap.as_ref().map(|bytes| heap.attach(bytes)) {
+        views::rebase(cast_slice_mut(views), buffer);
+    }
+}
+
+/// Takes `stored` values from a decoder to the dense slots of those to `keep`.
+struct Pass<'a> {
+    format: &'a Format,
+    heap: &'a mut Heap,
+    stages: &'a mut Stages,
+    stored: usize,
+    keep: Option<Bits<'a>>,
+}
+
+impl Pass<'_> {
+    fn run(
+        &mut self,
+        decoder: &mut Decoder,
+        dictionary: Option<&Arc<Dictionary>>,
+        keys: bool,
+        out: &mut [u8],
+    ) -> Result<()> {
+        let Self { format, heap, stored: count, keep, .. } = self;
+        let Stages { indexes, stored, kept } = self.stages;
+        match decoder {
+            Decoder::Direct(decoder) if keep.is_none() && format.conversion.is_none() => {
+                decoder.read(format, heap, indexes, out)?;
+            }
+            Decoder::Direct(decoder) => {
+                let values = decoder.take(*count, format, heap, indexes, stored)?;
+                let values = select(format.stored, values, *keep, kept)?;
+                match format.conversion {
+                    Some(conversion) => {
+                        conversion.apply(values, format.stored, out, format.width)?
+                    }
+                    None => out.copy_from_slice(values),
+                }
+            }
+            Decoder::Indexes(decoder) => {
+                let dictionary = dictionary.ok_or(ErrorKind::NoDictionary)?;
+                if keep.is_some() {
+                    let indexes = indexes.scratch(*count * KEY)?;
+                    decoder.read_indexes(dictionary.len, cast_slice_mut(indexes))?;
+                    match select(KEY, indexes, *keep, kept)? {
+                        indexes if keys => out.copy_from_slice(indexes),
+                        indexes => dictionary.look_up(format.width, cast_slice(indexes), out)?,
+                    }
+                } else if keys {
+                    decoder.read_indexes(dictionary.len, cast_slice_mut(out))?;
+                } else {
+                    let indexes = cast_slice_mut(indexes.scratch(BLOCK_BYTES / 4)?);
+                    decoder.read_bytes(format.width, &dictionary.slots, out, indexes)?;
+                }
+                if !keys {
+                    refer_to(dictionary, heap, out);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn select<'a>(
+    width: usize,
+    values: &'a [u8],
+    keep: Option<Bits<'_>>,
+    scratch: &'a mut Block,
+) -> Result<&'a [u8]> {
+    let Some(keep) = keep else { return Ok(values) };
+    let kept = scratch.scratch(values.len() + SPACING_SLACK)?;
+    let count = compress(width, values, keep, kept);
+    Ok(&kept[..count * width])
+}

@@ -1,0 +1,72 @@
+use arrow_schema::{DataType, IntervalUnit};
+use lamella_schema::PhysicalType;
+
+use super::convert::Conversion;
+use super::views::VIEW;
+use crate::ErrorKind;
+
+/// How a column's stored values become slots.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Format {
+    pub(crate) physical: PhysicalType,
+    /// The bytes of a value as a decoder gives it.
+    pub(crate) stored: usize,
+    /// The bytes of a slot.
+    pub(crate) width: usize,
+    pub(crate) conversion: Option<Conversion>,
+    /// Whether the values must be UTF-8.
+    pub(crate) text: bool,
+}
+
+impl Format {
+    /// The way from `physical` values, of `length` bytes if fixed-length arrays, to `target`.
+    pub(crate) fn new(
+        physical: PhysicalType,
+        length: usize,
+        target: &DataType,
+    ) -> Result<Self, ErrorKind> {
+        use {DataType as Arrow, PhysicalType as Parquet};
+        if let Arrow::Dictionary(_, values) = target {
+            return Self::new(physical, length, values);
+        }
+        let stored = match physical {
+            Parquet::Boolean => 1,
+            Parquet::Int32 | Parquet::Float => 4,
+            Parquet::Int64 | Parquet::Double => 8,
+            Parquet::Int96 => 12,
+            Parquet::ByteArray => VIEW,
+            _ => length,
+        };
+        let decimal = target.is_decimal();
+        let text = matches!(target, Arrow::Utf8 | Arrow::LargeUtf8 | Arrow::Utf8View);
+        let binary = matches!(target, Arrow::Binary | Arrow::LargeBinary | Arrow::BinaryView);
+        let natural = target.primitive_width();
+        let (width, conversion) = match (physical, target, natural) {
+            (_, Arrow::Null, _) | (Parquet::Boolean, Arrow::Boolean, _) => (stored, None),
+            (Parquet::ByteArray, ..) if text || binary || decimal => (stored, None),
+            (Parquet::Int96, &Arrow::Timestamp(unit, _), _) => (8, Some(Conversion::Int96(unit))),
+            (Parquet::FixedLenByteArray, _, Some(width)) if decimal => {
+                (width, Some(Conversion::BigEndian))
+            }
+            (Parquet::FixedLenByteArray, Arrow::Interval(IntervalUnit::MonthDayNano), _)
+                if stored == 12 =>
+            {
+                (16, Some(Conversion::Interval))
+            }
+            (Parquet::ByteArray, ..) => return Err(ErrorKind::Type(physical, target.clone())),
+            (_, &Arrow::FixedSizeBinary(size), _) if size as usize == stored => (stored, None),
+            (.., Some(width)) if width == stored => (width, None),
+            (Parquet::Int32, _, Some(width @ (1 | 2))) => (width, Some(Conversion::LowBytes)),
+            (Parquet::Int32 | Parquet::Int64, _, Some(width)) if decimal => {
+                (width, Some(Conversion::LittleEndian))
+            }
+            _ => return Err(ErrorKind::Type(physical, target.clone())),
+        };
+        Ok(Self { physical, stored, width, conversion, text })
+    }
+
+    /// Whether the slots are views of byte arrays.
+    pub(crate) fn has_views(&self) -> bool {
+        self.physical == PhysicalType::ByteArray
+    }
+}

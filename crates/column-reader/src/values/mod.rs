@@ -1,0 +1,21 @@
+//! From the value section of a page to slots: values of one width, with a zero for each null.
+//!
+//! A number's slot is its Arrow form, a boolean's is a byte, and a byte array's is a 16-byte view.
+//! So one set of passes serves every type: decode, compress by selection, convert or look up, and
+//! expand by validity.
+
+mod builder;
+mod convert;
+mod decoder;
+mod dictionary;
+mod finished;
+mod format;
+mod heap;
+pub(crate) mod views;
+
+pub(crate) use builder::{Builder, Scratch};
+pub(crate) use convert::big_endian_decimal;
+pub(crate) use decoder::Decoder;
+pub(crate) use dictionary::Dictionary;
+pub use finished::{Keys, Values};
+pub(crate) use format::Format;

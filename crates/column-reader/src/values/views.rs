@@ -1,0 +1,143 @@
+//! Arrow's 16-byte views of byte arrays, built without a branch on the length.
+//!
+//! ```text
+//! up to 12 bytes   | length | the value, then zeros             |
+//! longer           | length | first four bytes | buffer | offset |
+//! ```
+
+use std::ops::Range;
+
+use arrow_buffer::Buffer;
+use bytes::Bytes;
+use lamella_plain::byte_array::{self as plain, PREFIX};
+
+use crate::ErrorKind;
+
+/// A view, as its two halves.
+pub(crate) type View = [u64; 2];
+/// The size of a view.
+pub(crate) const VIEW: usize = size_of::<View>();
+/// The longest value that a view holds itself.
+pub(crate) const INLINE: usize = 12;
+
+/// For each length up to [`INLINE`], and then for longer values, the bits of a view that hold value.
+const VALUE_BITS: [View; INLINE + 2] = {
+    let mut masks = [[!0 << 32, 0]; INLINE + 2];
+    let mut len = 0;
+    while len <= INLINE {
+        let mask = ((1_u128 << (8 * len)) - 1) << 32;
+        masks[len] = [mask as u64, (mask >> 64) as u64];
+        len += 1;
+    }
+    masks
+};
+
+/// The view of `data[place]`, where `data` is buffer number `buffer` and under 4 GiB.
+#[inline(always)]
+pub(crate) fn view(data: &[u8], place: Range<usize>, buffer: u32) -> View {
+    let (start, len) = (place.start, place.end - place.start);
+    let head = data.get(start..start + INLINE).and_then(<[u8]>::first_chunk);
+    let [a, b, c, d, rest @ ..] = head.map_or_else(|| padded(&data[start..]), |head| *head);
+    let [low, high] = VALUE_BITS[len.min(INLINE + 1)];
+    let location =
+        std::hint::select_unpredictable(len > INLINE, u64::from(buffer) | (start as u64) << 32, 0);
+    [
+        len as u64 | u64::from(u32::from_le_bytes([a, b, c, d])) << 32 & low,
+        u64::from_le_bytes(rest) & high | location,
+    ]
+}
+
+#[cold]
+fn padded(tail: &[u8]) -> [u8; INLINE] {
+    std::array::from_fn(|at| tail.get(at).copied().unwrap_or(0))
+}
+
+#[inline(always)]
+pub(crate) fn len(view: &View) -> usize {
+    view[0] as u32 as usize
+}
+
+/// The bytes from the start of a value to the end of what holds it.
+#[inline(always)]
+pub(crate) fn onward<'a>(view: &'a View, buffers: &'a [Buffer]) -> &'a [u8] {
+    match len(view) {
+        ..=INLINE => &bytemuck::bytes_of(view)[4..],
+        _ => &buffers[view[1] as u32 as usize][(view[1] >> 32) as usize..],
+    }
+}
+
+#[inline(always)]
+pub(crate) fn value<'a>(view: &'a View, buffers: &'a [Buffer]) -> &'a [u8] {
+    &onward(view, buffers)[..len(view)]
+}
+
+/// The sum of the values' lengths.
+pub(crate) fn total_len(views: &[View]) -> usize {
+    views.iter().map(len).sum()
+}
+
+/// Points views that were made for buffer 0 at `buffer`.
+pub(crate) fn rebase(views: &mut [View], buffer: u32) {
+    for view in views {
+        view[1] |= if len(view) > INLINE { buffer.into() } else { 0 };
+    }
+}
+
+/// Fills `out` with views of the next PLAIN values, and returns the sum of their lengths.
+pub(crate) fn of_plain(
+    decoder: &mut plain::Decoder<Bytes>,
+    buffer: u32,
+    text: bool,
+    out: &mut [View],
+) -> Result<usize, ErrorKind> {
+    let (start, mut length_bits) = (decoder.position(), 0);
+    decoder.read_with(out, |data, place| {
+        length_bits |= place.end - place.start;
+        view(data, place, buffer)
+    })?;
+    let region = &decoder.input()[start..decoder.position()];
+    // A length whose bytes are all ASCII is valid text and ends any character before it. So the
+    // values are checked in one piece, which is cut only around the other lengths.
+    const NOT_ASCII: usize = 0x8080_8080;
+    if text {
+        let (mut piece, mut at) = (0, 0);
+        for len in out.iter().map(len).take_while(|_| length_bits & NOT_ASCII != 0) {
+            if len & NOT_ASCII != 0 {
+                check_utf8(&region[piece..at])?;
+                piece = at + PREFIX;
+            }
+            at += PREFIX + len;
+        }
+        check_utf8(&region[piece..])?;
+    }
+    Ok(region.len() - PREFIX * out.len())
+}
+
+/// Fills `out` with views of values that lie back to back in `data[place]`.
+pub(crate) fn of_joined(
+    data: &[u8],
+    place: Range<usize>,
+    lengths: &[u32],
+    buffer: u32,
+    text: bool,
+    out: &mut [View],
+) -> Result<(), ErrorKind> {
+    let mut at = place.start;
+    for (slot, &len) in out.iter_mut().zip(lengths) {
+        *slot = view(data, at..at + len as usize, buffer);
+        at += len as usize;
+    }
+    if text {
+        check_utf8(&data[place])?;
+        // A valid whole can still have a character split between two values.
+        let continues = |view: &View| (view[0] >> 32) as u8 & 0xC0 == 0x80;
+        if out.iter().fold(false, |split, view| split | continues(view)) {
+            return Err(ErrorKind::Utf8);
+        }
+    }
+    Ok(())
+}
+
+fn check_utf8(bytes: &[u8]) -> Result<(), ErrorKind> {
+    simdutf8::basic::from_utf8(bytes).map(drop).map_err(|_| ErrorKind::Utf8)
+}

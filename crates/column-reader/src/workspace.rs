@@ -1,0 +1,31 @@
+use lamella_compression::Decompressor;
+use lamella_kernels::Bitmap;
+
+use crate::Block;
+use crate::values::Scratch;
+
+/// What one thread reuses from column to column: decompression contexts and scratch memory.
+#[derive(Default)]
+pub struct Workspace {
+    pub(crate) decompressor: Decompressor,
+    pub(crate) scratch: Scratch,
+    pub(crate) masks: Masks,
+    pub(crate) pages_decoded: u64,
+}
+
+/// The definition levels at hand, and bitmaps over them and over the leaf's slots among them.
+#[derive(Default)]
+pub(crate) struct Masks {
+    pub(crate) levels: Block,
+    pub(crate) present: Bitmap,
+    pub(crate) slots: Bitmap,
+    pub(crate) valid_slots: Bitmap,
+    pub(crate) kept_slots: Bitmap,
+}
+
+impl Workspace {
+    /// The pages decoded since the last call.
+    pub fn take_pages_decoded(&mut self) -> u64 {
+        std::mem::take(&mut self.pages_decoded)
+    }
+}
