@@ -1,0 +1,161 @@
+//! The one error type, which says what went wrong and where.
+
+use std::{fmt, io};
+
+use arrow_schema::ArrowError;
+use lamella_column_reader::Failure;
+use lamella_schema::Schema;
+
+use crate::ColumnError;
+
+/// The result of anything in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A cause and its place. It displays as one line that has both.
+pub struct Error(Box<(ErrorKind, Place)>);
+
+/// Why a read failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The source failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The file is empty, cut off, encrypted or not Parquet, or its footer is damaged.
+    #[error(transparent)]
+    Footer(#[from] lamella_file_metadata::Error),
+    /// A column asked for does not exist, or the schema has no Arrow form.
+    #[error(transparent)]
+    Schema(#[from] lamella_arrow_mapping::Error),
+    /// The pages of a column could not be read.
+    #[error(transparent)]
+    Column(ColumnError),
+    /// The footer puts a column's pages outside the file.
+    #[error("the column chunk starts at byte {start}, but the file's data ends at {end}")]
+    ChunkOutside {
+        /// Where the chunk should start.
+        start: u64,
+        /// Where the footer starts.
+        end: u64,
+    },
+    /// A column asked for is encrypted.
+    #[error("the column is encrypted")]
+    EncryptedColumn,
+    /// The columns do not make a record batch.
+    #[error(transparent)]
+    Arrow(#[from] ArrowError),
+}
+
+/// Where in which file, as far as that is known.
+#[derive(Clone, Debug, Default, Eq, PartialEq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The path, or the [name](crate::Source::name) of another source.
+    pub file: Option<String>,
+    /// The row group's position in the file.
+    pub row_group: Option<usize>,
+    /// The leaf column's path, joined by dots.
+    pub column: Option<String>,
+    /// The page's position in its column chunk, counting a dictionary page.
+    pub page: Option<u64>,
+    /// Where that page starts in the file.
+    pub offset: Option<u64>,
+}
+
+impl Error {
+    /// The cause.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.0.0
+    }
+
+    /// The place.
+    pub fn place(&self) -> &Place {
+        &self.0.1
+    }
+
+    /// Whether the file may be sound, but needs a feature that this build lacks.
+    pub fn is_unsupported(&self) -> bool {
+        use {lamella_compression::Error as Codec, lamella_file_metadata::Error as Footer};
+        matches!(
+            self.kind(),
+            ErrorKind::Footer(Footer::Encrypted { .. } | Footer::UnknownCodec(_))
+                | ErrorKind::EncryptedColumn
+                | ErrorKind::Column(
+                    ColumnError::Encoding(..) | ColumnError::Compression(Codec::Disabled(_))
+                )
+        )
+    }
+
+    pub(crate) fn of_column(error: lamella_column_reader::Error, schema: &Schema) -> Self {
+        let Failure { kind, column, page, offset } = error.into_failure();
+        let mut error = Self::from(kind);
+        (error.0.1.page, error.0.1.offset) = (page, offset);
+        column.into_iter().fold(error, |error, column| error.in_column(schema, column))
+    }
+
+    pub(crate) fn in_file(mut self, name: Option<&str>) -> Self {
+        self.0.1.file = self.0.1.file.take().or(name.map(str::to_owned));
+        self
+    }
+
+    pub(crate) fn in_row_group(mut self, row_group: usize) -> Self {
+        self.0.1.row_group = Some(row_group);
+        self
+    }
+
+    pub(crate) fn in_column(mut self, schema: &Schema, column: usize) -> Self {
+        self.0.1.column =
+            (column < schema.num_columns()).then(|| schema.column(column).path().join("."));
+        self
+    }
+}
+
+impl From<ColumnError> for ErrorKind {
+    fn from(kind: ColumnError) -> Self {
+        match kind {
+            ColumnError::Io(error) => Self::Io(error),
+            kind => Self::Column(kind),
+        }
+    }
+}
+
+impl<K: Into<ErrorKind>> From<K> for Error {
+    fn from(kind: K) -> Self {
+        Self(Box::new((kind.into(), Place::default())))
+    }
+}
+
+impl From<Error> for ArrowError {
+    fn from(error: Error) -> Self {
+        Self::ExternalError(Box::new(error))
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Place { file, row_group, column, page, offset } = self.place();
+        if let Some(file) = file {
+            write!(f, "{file}: ")?;
+        }
+        let within = [
+            row_group.map(|number| format!("row group {number}")),
+            column.as_ref().map(|path| format!("column {path:?}")),
+            page.map(|number| format!("page {number}")),
+            offset.map(|offset| format!("byte {offset}")),
+        ];
+        let within: Vec<_> = within.into_iter().flatten().collect();
+        if !within.is_empty() {
+            write!(f, "{}: ", within.join(", "))?;
+        }
+        self.kind().fmt(f)
+    }
+}
+
+/// The same line, since this is what `main` and `unwrap` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

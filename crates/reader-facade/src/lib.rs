@@ -1,0 +1,33 @@
+#![doc = include_str!("../README.md")]
+
+mod batches;
+mod error;
+mod file;
+mod pages;
+mod plan;
+mod scan;
+mod schedule;
+mod source;
+
+use std::path::Path;
+
+pub use arrow_array::{self, RecordBatch};
+pub use arrow_schema;
+pub use bytes::Bytes;
+pub use lamella_arrow_mapping::StringLayout;
+pub use lamella_column_reader::ErrorKind as ColumnError;
+pub use lamella_file_metadata::{self as metadata, Footer};
+pub use lamella_page_header as page;
+pub use lamella_schema as schema;
+
+pub use batches::{Batches, Metrics};
+pub use error::{Error, ErrorKind, Place, Result};
+pub use file::{OpenOptions, ParquetFile};
+pub use pages::{Pages, RawPage};
+pub use scan::Scan;
+pub use source::{FileSource, Source};
+
+/// Reads all of the file at `path`. To stream it or to choose parts, use [`ParquetFile::scan`].
+pub fn read(path: impl AsRef<Path>) -> Result<Vec<RecordBatch>> {
+    ParquetFile::open(path)?.scan().collect()
+}

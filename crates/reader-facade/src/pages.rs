@@ -1,0 +1,124 @@
+//! A column chunk's pages as they are stored.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use lamella_column_reader::{Input, Page, PageStream, Workspace};
+use lamella_page_header::{PageHeader, PageLayout};
+
+use crate::{Error, ParquetFile, Result};
+
+/// The pages of one column chunk, from [`ParquetFile::pages`]. It ends after an error.
+pub struct Pages {
+    chunk: ChunkPlace,
+    stream: Option<PageStream>,
+    input: Input,
+    entries_left: u64,
+}
+
+#[derive(Clone, Debug)]
+struct ChunkPlace {
+    file: ParquetFile,
+    row_group: usize,
+    column: usize,
+}
+
+/// One page: its header, and its body as stored.
+#[derive(Clone, Debug)]
+pub struct RawPage {
+    chunk: ChunkPlace,
+    page: Page,
+    header: Bytes,
+    stored: Bytes,
+}
+
+impl ChunkPlace {
+    fn locate(&self, error: impl Into<lamella_column_reader::Error>) -> Error {
+        let schema = self.file.footer().schema();
+        self.file.locate(
+            Error::of_column(error.into(), schema).in_column(schema, self.column),
+            self.row_group,
+        )
+    }
+}
+
+impl Pages {
+    pub(crate) fn new(file: ParquetFile, row_group: usize, column: usize) -> Result<Self> {
+        let (chunk, _) = file.chunk(row_group, column)?;
+        Ok(Self {
+            input: file.input(Arc::new(file.clone())),
+            entries_left: chunk.entries,
+            // The offsets of an empty row group mean nothing.
+            stream: (chunk.rows > 0).then(|| PageStream::new(chunk)),
+            chunk: ChunkPlace { file, row_group, column },
+        })
+    }
+
+    fn read(
+        &mut self,
+        stream: &mut PageStream,
+    ) -> Result<Option<RawPage>, lamella_column_reader::Error> {
+        let Some(page) = stream.next_page(&mut self.input)? else { return Ok(None) };
+        let (header, stored) =
+            (stream.header(&page, &mut self.input)?, stream.stored(&page, &mut self.input)?);
+        if let lamella_page_header::Content::Data(data) = page.layout.content {
+            self.entries_left = self.entries_left.saturating_sub(data.entries as u64);
+        }
+        Ok(Some(RawPage { chunk: self.chunk.clone(), page, header, stored }))
+    }
+}
+
+impl Iterator for Pages {
+    type Item = Result<RawPage>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut stream = self.stream.take()?;
+        let page = self.read(&mut stream).map_err(|error| self.chunk.locate(error)).transpose()?;
+        self.stream = (page.is_ok() && self.entries_left > 0).then_some(stream);
+        Some(page)
+    }
+}
+
+impl RawPage {
+    /// The page's position in its chunk, counting a dictionary page.
+    pub fn number(&self) -> u64 {
+        self.page.position.number
+    }
+
+    /// Where its header starts in the file.
+    pub fn offset(&self) -> u64 {
+        self.page.position.offset
+    }
+
+    /// Every field of the header.
+    pub fn header(&self) -> Result<PageHeader<'_>> {
+        Ok(PageHeader::parse(&self.header).map_err(|error| self.locate(error))?.0)
+    }
+
+    /// The header as stored.
+    pub fn header_bytes(&self) -> &Bytes {
+        &self.header
+    }
+
+    /// What the header says of the body.
+    pub fn layout(&self) -> &PageLayout {
+        &self.page.layout
+    }
+
+    /// The body as stored.
+    pub fn stored(&self) -> &Bytes {
+        &self.stored
+    }
+
+    /// The body, checked against its CRC and decompressed.
+    pub fn decompress(&self) -> Result<Bytes> {
+        self.page.layout.verify(&self.stored).map_err(|error| self.locate(error))?;
+        self.page
+            .decompress(self.stored.clone(), &mut Workspace::default())
+            .map_err(|error| self.locate(error))
+    }
+
+    fn locate(&self, error: impl Into<lamella_column_reader::Error>) -> Error {
+        self.chunk.locate(error.into().in_page(self.page.position))
+    }
+}

@@ -1,0 +1,30 @@
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use bytes::Bytes;
+use lamella_column_reader::Fetch;
+
+use crate::ParquetFile;
+
+/// A file's bytes, and a count of the work that one scan has done on them.
+pub(crate) struct Meter {
+    file: ParquetFile,
+    pub(crate) bytes_read: AtomicU64,
+    pub(crate) pages_decoded: AtomicU64,
+}
+
+impl Meter {
+    pub(crate) fn new(file: ParquetFile) -> Self {
+        Self { bytes_read: file.opening_bytes().into(), pages_decoded: 0.into(), file }
+    }
+}
+
+impl Fetch for Meter {
+    fn fetch(&self, range: Range<u64>) -> io::Result<Bytes> {
+        if !self.file.holds(&range) {
+            self.bytes_read.fetch_add(range.end.saturating_sub(range.start), Relaxed);
+        }
+        self.file.fetch(range)
+    }
+}
