@@ -1,6 +1,6 @@
 use bytemuck::cast_slice_mut;
 
-use crate::runs::{Current, Cursor, Run};
+use crate::runs::{Cursor, Run};
 use crate::{BitWidth, Error, Value, bitmap, values};
 
 /// Reads runs from bytes that it borrows or owns.
@@ -63,15 +63,6 @@ impl<B: AsRef<[u8]>> Decoder<B> {
     /// returns the value and their number.
     #[inline]
     pub fn take_repeat(&mut self, min: usize, max: usize) -> Result<Option<(u32, usize)>, Error> {
-        let cursor = &mut self.cursor;
-        cursor.refill(self.input.as_ref())?;
-        Ok(match cursor.current {
-            Current::Repeat(value) if cursor.left >= min => {
-                let len = cursor.left.min(max);
-                cursor.left -= len;
-                Some((value, len))
-            }
-            _ => None,
-        })
+        self.cursor.take_repeat(self.input.as_ref(), min, max)
     }
 }

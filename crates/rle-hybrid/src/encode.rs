@@ -50,10 +50,10 @@ fn encode_runs<S: Simd, T: Value>(simd: S, mut values: &[T], width: BitWidth, ou
             let len = next_repeat(simd, values, worthwhile_groups).min(values.len());
             let groups = len.div_ceil(8);
             put_header(groups << 1 | 1, out);
-            packer.append(&values[..len], out);
-            if len % 8 != 0 {
-                out.resize(out.len() + width.bytes_for(8 * groups) - width.bytes_for(len), 0);
-            }
+            // Packing whole vectors and cutting them back is quicker than packing part of one.
+            let end = out.len() + groups * width.get() as usize;
+            packer.append(&values[..len.next_multiple_of(T::LANES).min(values.len())], out);
+            out.resize(end, 0);
             len
         };
         values = &values[len..];

@@ -35,11 +35,11 @@ pub(crate) struct Cursor {
     pub next: usize,
     /// The values left in the current run.
     pub left: usize,
-    pub current: Current,
+    current: Current,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Current {
+enum Current {
     Repeat(u32),
     Packed { start: usize, first: usize },
 }
@@ -65,7 +65,9 @@ impl Cursor {
             self.check_width(u32::BITS)?;
             let width = self.width;
             let rest = input.get(self.next..).unwrap_or_default();
-            let (header, size) = u64::decode_var(rest).ok_or(Error::Truncated)?;
+            // Given few bytes, the varint decoder is small enough to inline.
+            let short = rest.first_chunk::<3>().and_then(|short| u64::decode_var(short));
+            let (header, size) = short.or_else(|| u64::decode_var(rest)).ok_or(Error::Truncated)?;
             let (start, body) = (self.next + size, &rest[size..]);
             let count = usize::try_from(header >> 1).unwrap_or(usize::MAX);
             if header & 1 == 1 {
@@ -105,6 +107,25 @@ impl Cursor {
                 *first += len;
                 Run::Packed { bytes: &input[*start..], first: *first - len, len }
             }
+        })
+    }
+
+    /// Consumes up to `max` values of the current run, if it is a repeat with `min` or more left.
+    #[inline(always)]
+    pub fn take_repeat(
+        &mut self,
+        input: &[u8],
+        min: usize,
+        max: usize,
+    ) -> Result<Option<(u32, usize)>, Error> {
+        self.refill(input)?;
+        Ok(match self.current {
+            Current::Repeat(value) if self.left >= min => {
+                let len = self.left.min(max);
+                self.left -= len;
+                Some((value, len))
+            }
+            _ => None,
         })
     }
 

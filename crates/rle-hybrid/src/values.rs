@@ -11,7 +11,17 @@ use lamella_bit_packing::{Unpacker, WINDOW};
 use crate::runs::{Cursor, Run, ShortHeader, whole_bytes};
 use crate::{Error, Value};
 
-pub(crate) fn read_u8(cursor: &mut Cursor, input: &[u8], out: &mut [u8]) -> Result<(), Error> {
+pub(crate) fn read_u8(cursor: &mut Cursor, input: &[u8], mut out: &mut [u8]) -> Result<(), Error> {
+    // Levels are often one long repeat, which is filled before the vectors could be set up.
+    while !out.is_empty()
+        && let Some((value, len)) = cursor.take_repeat(input, out.len().min(64), out.len())?
+    {
+        out[..len].fill(value as u8);
+        out = &mut out[len..];
+    }
+    if out.is_empty() {
+        return Ok(());
+    }
     dispatch!(lamella_kernels::level(), simd => read(simd, cursor, input, out))
 }
 

@@ -9,7 +9,7 @@ use crate::Error;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Header {
     pub count: usize,
-    pub first: i64,
+    pub first: u64,
     pub blocks: Blocks,
 }
 
@@ -22,10 +22,10 @@ impl Header {
                 ..Self::default()
             });
         }
-        let values: u64 = varint(input, &mut at)?;
-        let miniblocks: u64 = varint(input, &mut at)?;
-        let count = usize::try_from(varint::<u64>(input, &mut at)?).or(Err(Error::Truncated))?;
-        let first = varint(input, &mut at)?;
+        let values = varint(input, &mut at)?;
+        let miniblocks = varint(input, &mut at)?;
+        let count = usize::try_from(varint(input, &mut at)?).or(Err(Error::Truncated))?;
+        let first = zigzag(input, &mut at)?;
         let miniblock_len = values.checked_div(miniblocks).unwrap_or(0);
         let whole = miniblock_len > 0 && miniblock_len % 8 == 0 && values % miniblocks == 0;
         if count > 1 && !(whole && values <= i32::MAX as u64) {
@@ -43,10 +43,10 @@ pub(super) struct Blocks {
     miniblocks: usize,
     pub miniblock_len: usize,
     /// Where the next miniblock, or else the next block, starts. It may be past the input's end.
-    next: usize,
+    pub next: usize,
     /// Where the width bytes of the block's remaining miniblocks start and end.
     widths: (usize, usize),
-    pub min_delta: i64,
+    pub min_delta: u64,
 }
 
 impl Blocks {
@@ -54,13 +54,16 @@ impl Blocks {
     #[inline(always)]
     pub fn next_miniblock(&mut self, input: &[u8]) -> Result<(usize, BitWidth), Error> {
         if self.widths.0 == self.widths.1 {
-            self.min_delta = varint(input, &mut self.next)?;
+            self.min_delta = zigzag(input, &mut self.next)?;
             self.widths = (self.next, self.next + self.miniblocks);
             self.next += self.miniblocks;
         }
         // Only now is the width checked: those of unused miniblocks can be anything.
         let bits = *input.get(self.widths.0).ok_or(Error::Truncated)?;
         let width = BitWidth::new(bits.into()).ok_or(Error::Width(bits))?;
+        if self.next > input.len() {
+            return Err(Error::Truncated);
+        }
         self.widths.0 += 1;
         let start = self.next;
         self.next = start.saturating_add((self.miniblock_len / 8).saturating_mul(bits.into()));
@@ -77,8 +80,17 @@ impl Blocks {
 }
 
 #[inline(always)]
-fn varint<T: VarInt>(input: &[u8], at: &mut usize) -> Result<T, Error> {
-    let (value, size) = input.get(*at..).and_then(T::decode_var).ok_or(Error::Truncated)?;
+fn varint(input: &[u8], at: &mut usize) -> Result<u64, Error> {
+    let rest = input.get(*at..).unwrap_or_default();
+    // Given few bytes, the varint decoder is small enough to inline. A call would spill the vectors.
+    let short = rest.first_chunk::<4>().and_then(|short| u64::decode_var(short));
+    let (value, size) = short.or_else(|| u64::decode_var(rest)).ok_or(Error::Truncated)?;
     *at += size;
     Ok(value)
+}
+
+/// A signed varint, as its two's complement.
+#[inline(always)]
+fn zigzag(input: &[u8], at: &mut usize) -> Result<u64, Error> {
+    varint(input, at).map(|folded| (folded >> 1) ^ (folded & 1).wrapping_neg())
 }

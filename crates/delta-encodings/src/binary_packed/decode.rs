@@ -1,5 +1,5 @@
 use bytemuck::cast_slice_mut;
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{dispatch, prelude::*, u8x64};
 use lamella_bit_packing::{BitWidth, Unpacker, WINDOW, Word};
 use lamella_kernels::PrefixSum;
 
@@ -64,7 +64,7 @@ pub(crate) struct Integers {
 impl Integers {
     pub fn new(input: &[u8], at: usize) -> Result<Self, Error> {
         let Header { count: remaining, first, blocks } = Header::parse(input, at)?;
-        let (at_first, last) = (remaining > 0, first as u64);
+        let (at_first, last) = (remaining > 0, first);
         Ok(Self { remaining, at_first, last, blocks, start: 0, width: BitWidth::ZERO, left: 0 })
     }
 
@@ -105,43 +105,92 @@ impl Integers {
             (out[0], this.at_first) = (T::truncate(this.last), false);
             out = &mut out[1..];
         }
-        let mut sum = PrefixSum::<T::Native<S>>::new(simd, T::truncate(this.last));
         while !out.is_empty() {
             if this.left == 0 {
-                (this.start, this.width) = this.blocks.next_miniblock(input)?;
-                this.left = this.blocks.miniblock_len;
+                let len = this.read_whole_miniblocks(simd, input, out)?;
+                out = &mut out[len..];
             }
-            let (width, len) = (this.width, this.left.min(out.len()));
-            let first = this.blocks.miniblock_len - this.left;
-            let bytes = input.get(this.start..).ok_or(Error::Truncated)?;
-            if ((first + len) as u64 * u64::from(width.get())).div_ceil(8) > bytes.len() as u64 {
-                return Err(Error::Truncated);
+            if this.left > 0 && !out.is_empty() {
+                let len = this.read_part(simd, input, out)?;
+                out = &mut out[len..];
             }
-            let min_delta = this.blocks.min_delta as u64;
-            let fits = width.get() <= <T as Word>::BITS;
-            if fits {
-                let (byte, bit) = width.locate(first);
-                let bytes = if width == BitWidth::ZERO { &[0; WINDOW] } else { &bytes[byte..] };
-                Unpacker::new(simd, width, bit).unpack(
-                    bytes,
-                    out,
-                    len,
-                    #[inline(always)]
-                    |deltas| sum.advance(deltas, T::truncate(min_delta)),
-                );
-            } else {
-                sum_wide(bytes, width, first, min_delta, this.last, &mut out[..len])?;
-            }
-            this.last = out[len - 1].into();
-            if !fits || len % T::LANES != 0 {
-                // The vector's total took in lanes past the last value.
-                sum = PrefixSum::new(simd, out[len - 1]);
-            }
-            this.left -= len;
-            out = &mut out[len..];
         }
         *self = this;
         Ok(())
+    }
+
+    /// Reads miniblocks for as long as they are whole vectors, far from the end of the input, and
+    /// wanted in full. Leaves the first that is not as the current one. Returns the number of values.
+    #[inline(always)]
+    fn read_whole_miniblocks<S: Simd, T: Word + SimdIntElement>(
+        &mut self,
+        simd: S,
+        input: &[u8],
+        out: &mut [T],
+    ) -> Result<usize, Error> {
+        let len = self.blocks.miniblock_len;
+        let mut sum = PrefixSum::<T::Native<S>>::new(simd, T::truncate(self.last));
+        let mut done = 0;
+        while done < out.len() {
+            let (start, width) = self.blocks.next_miniblock(input)?;
+            let step = T::truncate(self.blocks.min_delta);
+            let room = out.get_mut(done..done + len).filter(|_| len.is_multiple_of(T::LANES));
+            let vectors = room.map(|room| cast_slice_mut::<T, u8>(room).as_chunks_mut().0);
+            let has_slack = self.blocks.next < input.len().saturating_sub(WINDOW);
+            match vectors {
+                Some(vectors) if width == BitWidth::ZERO => {
+                    for vector in vectors {
+                        sum.advance(u8x64::splat(simd, 0), step).store_array(vector);
+                    }
+                }
+                Some(vectors) if has_slack && width.check::<T>().is_ok() => {
+                    let unpacker = Unpacker::<S, T>::new(simd, width, 0);
+                    let mut bytes = &input[start..];
+                    for vector in vectors {
+                        let window = bytes.first_chunk().ok_or(Error::Truncated)?;
+                        sum.advance(unpacker.vector(window), step).store_array(vector);
+                        bytes = &bytes[unpacker.stride()..];
+                    }
+                }
+                _ => {
+                    (self.start, self.width, self.left) = (start, width, len);
+                    break;
+                }
+            }
+            done += len;
+        }
+        self.last = out[..done].last().map_or(self.last, |&last| last.into());
+        Ok(done)
+    }
+
+    /// Reads as much of the current miniblock as `out` holds. Returns the number of values.
+    #[inline(always)]
+    fn read_part<S: Simd, T: Word + SimdIntElement>(
+        &mut self,
+        simd: S,
+        input: &[u8],
+        out: &mut [T],
+    ) -> Result<usize, Error> {
+        let (width, len) = (self.width, self.left.min(out.len()));
+        let (first, step) = (self.blocks.miniblock_len - self.left, self.blocks.min_delta);
+        let bytes = input.get(self.start..);
+        let bytes = bytes.filter(|bytes| width.bytes_for(first + len) <= bytes.len());
+        let bytes = bytes.ok_or(Error::Truncated)?;
+        if width.check::<T>().is_ok() {
+            let mut sum = PrefixSum::<T::Native<S>>::new(simd, T::truncate(self.last));
+            let (byte, bit) = width.locate(first);
+            Unpacker::new(simd, width, bit).unpack(
+                &bytes[byte..],
+                out,
+                len,
+                #[inline(always)]
+                |deltas| sum.advance(deltas, T::truncate(step)),
+            );
+        } else {
+            sum_wide(bytes, width, first, step, self.last, &mut out[..len])?;
+        }
+        (self.last, self.left) = (out[len - 1].into(), self.left - len);
+        Ok(len)
     }
 }
 

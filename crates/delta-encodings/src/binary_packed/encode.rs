@@ -26,9 +26,8 @@ fn encode_u64(values: &[u64], out: &mut Vec<u8>) {
     dispatch!(lamella_kernels::level(), simd => encode_blocks::<_, _, 64>(simd, values, out));
 }
 
-/// The loops over fixed-size arrays are left to the compiler to vectorise.
 #[inline(always)]
-fn encode_blocks<S: Simd, T: Word + Ord, const LEN: usize>(
+fn encode_blocks<S: Simd, T: Word + SimdIntElement, const LEN: usize>(
     simd: S,
     values: &[T],
     out: &mut Vec<u8>,
@@ -44,7 +43,7 @@ fn encode_blocks<S: Simd, T: Word + Ord, const LEN: usize>(
     out.extend_from_slice(&block[..size]);
 
     // With its sign bit flipped, a difference compares as unsigned the way it should as signed.
-    let sign = T::truncate(1 << (T::BITS - 1));
+    let sign = T::truncate(1 << (<T as Word>::BITS - 1));
     let mut miniblocks = [[sign; LEN]; MINIBLOCKS];
     for start in (1..values.len()).step_by(block_len) {
         let len = block_len.min(values.len() - start);
@@ -60,18 +59,15 @@ fn encode_blocks<S: Simd, T: Word + Ord, const LEN: usize>(
 
         let widths = signed(minus(least, sign)).encode_var(&mut block);
         let mut size = widths + MINIBLOCKS;
-        let mut unions = [0; MINIBLOCKS];
-        for (miniblock, union) in miniblocks.iter_mut().zip(&mut unions) {
-            let mut bits = T::truncate(0);
-            for delta in miniblock {
-                *delta = minus(*delta, least);
-                bits = T::truncate(bits.into() | (*delta).into());
-            }
-            *union = bits.into();
-        }
         // An unused miniblock is all padding, so it gets width 0 and no bytes.
-        for (index, miniblock) in miniblocks.iter().enumerate() {
-            let width = BitWidth::of(unions[index]);
+        for (index, miniblock) in miniblocks.iter_mut().enumerate() {
+            let mut most = T::Native::splat(simd, T::default());
+            for deltas in miniblock.chunks_exact_mut(T::Native::<S>::LEN) {
+                let vector = T::Native::from_slice(simd, deltas) - least;
+                vector.store_slice(deltas);
+                most |= vector;
+            }
+            let width = BitWidth::of(most.reduce_max().into());
             block[widths + index] = width.get() as u8;
             Packer::new(simd, width).pack(miniblock, &mut block[size..]);
             size += width.bytes_for(LEN);

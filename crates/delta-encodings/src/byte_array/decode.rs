@@ -66,6 +66,8 @@ struct State {
     prefixes: Vec<u32>,
     suffixes: Vec<u32>,
     next: usize,
+    /// The length of the batch's longest value.
+    longest: u32,
     /// Where the next value's suffix starts.
     at: usize,
     previous: Previous,
@@ -80,6 +82,7 @@ impl State {
             prefixes: Vec::new(),
             suffixes: Vec::new(),
             next: 0,
+            longest: 0,
             at: 0,
             previous: Previous::new(Vec::new()),
         }))
@@ -97,6 +100,8 @@ impl State {
         self.next = len;
         self.prefix_stream.read_u32(input, &mut self.prefixes)?;
         self.at = self.suffix_stream.read(input, &mut self.suffixes)?.start;
+        let lengths = self.prefixes.iter().zip(&self.suffixes).map(|(a, b)| a.saturating_add(*b));
+        self.longest = dispatch!(lamella_kernels::level(), _ => lengths.fold(0, u32::max));
         self.next = 0;
         Ok(())
     }
@@ -116,6 +121,7 @@ impl State {
                 at: &mut self.at,
                 prefixes: &self.prefixes[batch.clone()],
                 suffixes: &self.suffixes[batch.clone()],
+                longest: self.longest,
             };
             let (lengths, bytes) = (&mut lengths[count..], &mut bytes[size..]);
             let rebuilt = dispatch!(lamella_kernels::level(), simd => {

@@ -2,18 +2,20 @@
 //!
 //! In scalar terms: cut it to the prefix, append the suffix, and copy it out. On vectors, the input
 //! is loaded from `prefix` bytes before the suffix, so that the suffix lands in its own lanes, and
-//! one blend makes the value. Its first vector never leaves the registers, and the others are loaded
-//! exactly as they were stored, so no load waits for a store to reach the cache.
+//! one blend makes the value. It never leaves the registers, so no load waits for a store to reach
+//! the cache.
 
-use fearless_simd::{i8x64, prelude::*, u8x64};
+use fearless_simd::{i8x32, prelude::*, u8x32};
 
 use crate::Error;
 
-const VECTOR: usize = 64;
+const VECTOR: usize = 32;
+/// The most bytes that are kept in registers.
+const REGISTERS: usize = 8 * VECTOR;
 
 #[derive(Clone, Debug)]
 pub(super) struct Previous {
-    /// The value, then at least a vector of bytes that mean nothing.
+    /// The value, then bytes that mean nothing. There are enough to load all the registers from.
     bytes: Vec<u8>,
     len: usize,
 }
@@ -25,12 +27,14 @@ pub(super) struct Pending<'a> {
     pub at: &'a mut usize,
     pub prefixes: &'a [u32],
     pub suffixes: &'a [u32],
+    /// No value is longer than this.
+    pub longest: u32,
 }
 
 impl Previous {
     pub fn new(mut bytes: Vec<u8>) -> Self {
         let len = bytes.len();
-        bytes.resize(len + VECTOR, 0);
+        bytes.resize(len.max(REGISTERS), 0);
         Self { bytes, len }
     }
 
@@ -51,8 +55,8 @@ impl Previous {
     /// Becomes the next value, in time that depends on the suffix alone.
     pub fn advance(&mut self, prefix: u32, suffix: &[u8]) -> Result<(), Error> {
         self.len = self.next_len(prefix, suffix.len() as u32)?;
-        if self.bytes.len() < self.len + VECTOR {
-            self.bytes.resize(self.len + VECTOR, 0);
+        if self.bytes.len() < self.len {
+            self.bytes.resize(self.len, 0);
         }
         self.bytes[prefix as usize..self.len].copy_from_slice(suffix);
         Ok(())
@@ -63,16 +67,22 @@ impl Previous {
     pub fn rebuild<S: Simd>(
         &mut self,
         simd: S,
-        Pending { input, at, prefixes, suffixes }: Pending<'_>,
+        Pending { input, at, prefixes, suffixes, longest }: Pending<'_>,
         lengths: &mut [u32],
         out: &mut [u8],
     ) -> Result<(usize, usize), Error> {
         let (mut count, mut size) = (0, 0);
         loop {
             let (prefixes, suffixes) = (&prefixes[count..], &suffixes[count..]);
-            let pending = Pending { input, at, prefixes, suffixes };
-            let (values, bytes) =
-                self.blend(simd, pending, &mut lengths[count..], &mut out[size..]);
+            let pending = Pending { input, at, prefixes, suffixes, longest };
+            let (lengths_left, room) = (&mut lengths[count..], &mut out[size..]);
+            let (values, bytes) = match longest {
+                0..=32 => self.blend::<S, 1>(simd, pending, lengths_left, room),
+                33..=64 => self.blend::<S, 2>(simd, pending, lengths_left, room),
+                65..=128 => self.blend::<S, 4>(simd, pending, lengths_left, room),
+                129..=255 => self.blend::<S, 8>(simd, pending, lengths_left, room),
+                _ => (0, 0),
+            };
             (count, size) = (count + values, size + bytes);
 
             // Whatever stopped the vectors, one value is done with care.
@@ -89,53 +99,46 @@ impl Previous {
         }
     }
 
-    /// Rebuilds values for as long as they are valid and every buffer has a vector to spare.
+    /// Rebuilds values that fit `N` vectors, for as long as they are valid and far from both ends.
     #[inline(always)]
-    fn blend<S: Simd>(
+    fn blend<S: Simd, const N: usize>(
         &mut self,
         simd: S,
-        pending: Pending<'_>,
+        Pending { input, at, prefixes, suffixes, .. }: Pending<'_>,
         lengths: &mut [u32],
         out: &mut [u8],
     ) -> (usize, usize) {
-        let (mut at, mut previous_len, mut count, mut size) = (*pending.at, self.len, 0, 0);
-        let longest = self.bytes.len() - VECTOR;
-        let (first, others) = self.bytes.split_at_mut(VECTOR);
-        let mut head = u8x64::from_slice(simd, first);
-        for ((&prefix, &suffix), length) in
-            pending.prefixes.iter().zip(pending.suffixes).zip(lengths)
-        {
-            let (prefix, suffix) = (prefix as usize, suffix as usize);
-            if prefix > previous_len.min(at) || prefix + suffix > longest {
+        let last_starts = [input.len(), out.len()].map(|len| len.checked_sub(N * VECTOR));
+        let [Some(last_source), Some(last_room)] = last_starts else { return (0, 0) };
+        let kept = &mut self.bytes.as_chunks_mut::<VECTOR>().0[..N];
+        let mut value = [u8x32::splat(simd, 0); N];
+        for k in 0..N {
+            value[k] = u8x32::load_array(simd, kept[k]);
+        }
+        let (mut next, mut len, mut count, mut size) = (*at, self.len, 0, 0);
+        for ((&prefix, &suffix), length) in prefixes.iter().zip(suffixes).zip(lengths) {
+            let start = next.wrapping_sub(prefix as usize);
+            if prefix as usize > len || start > last_source || size > last_room {
                 break;
             }
-            let len = prefix + suffix;
-            let Some(source) = pending.input.get(at - prefix..at + suffix + VECTOR) else { break };
-            let Some(room) = out.get_mut(size..size + len + VECTOR) else { break };
-            head = splice(head, prefix, source);
-            head.store_slice(&mut room[..VECTOR]);
-            let mut done = VECTOR;
-            while done < len {
-                let kept = &mut others[done - VECTOR..done];
-                let prefix = prefix.saturating_sub(done);
-                let vector = splice(u8x64::from_slice(simd, kept), prefix, &source[done..]);
-                vector.store_slice(kept);
-                vector.store_slice(&mut room[done..][..VECTOR]);
-                done += VECTOR;
+            let source = &input[start..start + N * VECTOR];
+            let room = &mut out[size..size + N * VECTOR];
+            // Places count from -128, since every CPU can compare signed bytes.
+            let boundary = i8x32::splat(simd, prefix as i8 ^ i8::MIN);
+            for k in 0..N {
+                let places = i8x32::from_fn(simd, |lane| (k * VECTOR + lane) as i8 ^ i8::MIN);
+                let new = u8x32::from_slice(simd, &source[k * VECTOR..][..VECTOR]);
+                value[k] = places.simd_lt(boundary).select(value[k], new);
+                value[k].store_slice(&mut room[k * VECTOR..][..VECTOR]);
             }
-            *length = len as u32;
-            (at, previous_len, count, size) = (at + suffix, len, count + 1, size + len);
+            *length = prefix + suffix;
+            len = *length as usize;
+            (next, count, size) = (next + suffix as usize, count + 1, size + len);
         }
-        head.store_slice(first);
-        (*pending.at, self.len) = (at, previous_len);
+        for k in 0..N {
+            value[k].store_array(&mut kept[k]);
+        }
+        (*at, self.len) = (next, len);
         (count, size)
     }
-}
-
-/// The first `prefix` bytes of `old`, and the rest from the same places in `new`.
-#[inline(always)]
-fn splice<S: Simd>(old: u8x64<S>, prefix: usize, new: &[u8]) -> u8x64<S> {
-    let simd = old.token();
-    let is_old = i8x64::from_fn(simd, |lane| lane as i8).simd_lt(prefix.min(VECTOR) as i8);
-    is_old.select(old, u8x64::from_slice(simd, &new[..VECTOR]))
 }

@@ -20,12 +20,13 @@ impl Codec for Lengths {
     type Decoder<'a> = length_byte_array::Decoder<&'a [u8]>;
 
     fn generate(&self, random: &mut Random, len: usize) -> Vec<Vec<u8>> {
-        let longest = [3, 20, 150][random.below(3)];
+        let longest = [2, 32, 33, 64, 65, 128, 129, 255, 256, 600][random.below(10)];
         let mut value = Vec::new();
         let next = |_| {
             value.truncate(random.below(2 * value.len() + 1));
-            let suffix = random.below(longest);
+            let suffix = random.below(longest / 2 + 1);
             value.extend(random.bytes(suffix));
+            value.truncate(longest);
             value.clone()
         };
         (0..len).map(next).collect()
@@ -113,7 +114,7 @@ fn by_length() {
 
 #[test]
 fn by_prefix() {
-    sit(&Prefixes, 8);
+    sit(&Prefixes, 40);
 }
 
 #[test]
