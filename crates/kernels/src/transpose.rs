@@ -56,17 +56,22 @@ fn join<S: Simd, const N: usize>(
         }
         return;
     }
+    // Riffles are quickest within 16-byte blocks, so values first move to the block they will end in.
+    let (blocks, per_block) = (lanes / 16, 16 / N);
+    let source = |i: usize| (i % 16 / per_block * blocks + i / 16) * per_block + i % per_block;
+    let deal = S::u8s::from_fn(simd, |i| source(i) as u8);
     for step in 0..len.div_ceil(lanes) {
         // The last step overlaps the one before it.
         let at = (step * lanes).min(len - lanes);
         let mut vectors = [S::u8s::splat(simd, 0); N];
         for k in 0..N {
-            vectors[k] = S::u8s::from_slice(simd, &sources[k][at..at + lanes]);
+            vectors[k] = S::u8s::from_slice(simd, &sources[k][at..at + lanes]).swizzle_dyn(deal);
         }
         for _ in 0..N.ilog2() {
             let deck = vectors;
             for k in 0..N / 2 {
-                (vectors[2 * k], vectors[2 * k + 1]) = deck[k].interleave(deck[k + N / 2]);
+                vectors[2 * k] = riffle::<S>(deck[k], deck[k + N / 2], 0);
+                vectors[2 * k + 1] = riffle::<S>(deck[k], deck[k + N / 2], 8);
             }
         }
         let out = values[at..at + lanes].as_flattened_mut();
@@ -74,6 +79,15 @@ fn join<S: Simd, const N: usize>(
             vectors[k].store_slice(&mut out[k * lanes..][..lanes]);
         }
     }
+}
+
+/// Within each 16-byte block, eight bytes of `a` and of `b` by turns, starting from byte `from`.
+#[inline(always)]
+fn riffle<S: Simd>(a: S::u8s, b: S::u8s, from: u8) -> S::u8s {
+    let simd = a.token();
+    let twice = S::u8s::from_fn(simd, |i| from + i as u8 % 16 / 2);
+    let even = S::u8s::from_fn(simd, |i| i as u8 % 2).simd_eq(0);
+    even.select(a.swizzle_dyn_within_blocks(twice), b.swizzle_dyn_within_blocks(twice))
 }
 
 /// Deals the first `count` bytes of each value, at most `N`, into streams.

@@ -1,10 +1,11 @@
 //! Values to runs.
 
 use bytemuck::cast_slice;
-use fearless_simd::{dispatch, prelude::*, u8x64, u32x16};
+use fearless_simd::{Simd, dispatch};
 use integer_encoding::VarInt;
 use lamella_bit_packing::Packer;
 
+use crate::repeats::Repeats;
 use crate::{BitWidth, Value, bitmap};
 
 /// The longest run that the format allows.
@@ -33,93 +34,37 @@ fn encode_u32(values: &[u32], width: BitWidth, out: &mut Vec<u8>) {
 }
 
 #[inline(always)]
-fn encode_runs<S: Simd, T: Value>(simd: S, mut values: &[T], width: BitWidth, out: &mut Vec<u8>) {
-    let packer = Packer::<S, T>::new(simd, width);
+fn encode_runs<S: Simd, T: Value>(simd: S, values: &[T], width: BitWidth, out: &mut Vec<u8>) {
+    let (packer, repeats) = (Packer::<S, T>::new(simd, width), Repeats::find(simd, values));
     // A repeat costs its own header and value, and a header for the packed run after it.
     let worthwhile_groups = match width.get() {
         1 => 4,
         2 | 3 => 2,
         _ => 1,
     };
-    while let Some(&first) = values.first() {
-        let repeats = leading_repeats(simd, values);
-        let len = if repeats >= 8 * worthwhile_groups || repeats == values.len() {
-            encode_repeat(first.into() as u32, repeats, width, out);
-            repeats
+    let mut at = 0;
+    while let rest @ &[first, ..] = &values[at..] {
+        let mut len = repeats.len_from(at);
+        if len >= 8 * worthwhile_groups || len == rest.len() {
+            encode_repeat(first.into() as u32, len, width, out);
         } else {
-            let len = next_repeat(simd, values, worthwhile_groups).min(values.len());
+            len = repeats.distance_to_next(at, worthwhile_groups, rest.len().min(8 * MOST_GROUPS));
             let groups = len.div_ceil(8);
             put_header(groups << 1 | 1, out);
             // Packing whole vectors and cutting them back is quicker than packing part of one.
             let end = out.len() + groups * width.get() as usize;
-            packer.append(&values[..len.next_multiple_of(T::LANES).min(values.len())], out);
+            packer.append(&rest[..len.next_multiple_of(T::LANES).min(rest.len())], out);
             out.resize(end, 0);
-            len
-        };
-        values = &values[len..];
-    }
-}
-
-/// The number of values that equal the first.
-#[inline(always)]
-fn leading_repeats<S: Simd, T: Value>(simd: S, values: &[T]) -> usize {
-    let mut len = 0;
-    loop {
-        let same = same_as_next(simd, &values[len..]);
-        if same != u64::MAX {
-            return len + same.trailing_ones() as usize + 1;
         }
-        len += 64;
+        at += len;
     }
-}
-
-/// Where a packed run should end: at the first group, past the very first, that starts `groups`
-/// groups of one value. It may be past the end of `values`.
-#[inline(always)]
-fn next_repeat<S: Simd, T: Value>(simd: S, values: &[T], groups: usize) -> usize {
-    const GROUP_STARTS: u64 = 0x0101_0101_0101_0101;
-    let mut at = 8;
-    while at < values.len().min(8 * MOST_GROUPS) {
-        // Each step doubles the stretch of equal neighbours that a set bit vouches for.
-        let mut same = same_as_next(simd, &values[at..]);
-        same &= same >> 1;
-        same &= same >> 2;
-        same &= same >> 3;
-        same &= same >> if groups >= 2 { 7 } else { 0 } & same >> if groups >= 2 { 8 } else { 0 };
-        same &= same >> if groups >= 4 { 15 } else { 0 } & same >> if groups >= 4 { 16 } else { 0 };
-        if same & GROUP_STARTS != 0 {
-            return at + (same & GROUP_STARTS).trailing_zeros() as usize;
-        }
-        at += 8 * (9 - groups);
-    }
-    at
-}
-
-/// A bit for each of the first 64 values: whether there is a next value, and it is the same.
-#[inline(always)]
-fn same_as_next<S: Simd, T: Value>(simd: S, values: &[T]) -> u64 {
-    let Some(values) = values.first_chunk::<65>() else {
-        return values.windows(2).rfold(0, |same, pair| same << 1 | u64::from(pair[0] == pair[1]));
-    };
-    if T::BITS == 8 {
-        let values: &[u8] = cast_slice(values);
-        let next = u8x64::from_slice(simd, &values[1..]);
-        return u8x64::from_slice(simd, &values[..64]).simd_eq(next).to_bitmask();
-    }
-    let values: &[u32] = cast_slice(values);
-    let mut same = 0;
-    for at in [0, 16, 32, 48] {
-        let next = u32x16::from_slice(simd, &values[at + 1..][..16]);
-        same |= u32x16::from_slice(simd, &values[at..][..16]).simd_eq(next).to_bitmask() << at;
-    }
-    same
 }
 
 /// Appends `len` copies of `value`, which must fit `width`, to `out`.
 ///
 /// # Panics
 /// If `width` is over 32.
-#[inline]
+#[inline(always)]
 pub fn encode_repeat(value: u32, mut len: usize, width: BitWidth, out: &mut Vec<u8>) {
     while len > 0 {
         let run = len.min(LONGEST_REPEAT);
@@ -169,8 +114,10 @@ pub fn encode_bits(bitmap: &[u8], at: usize, len: usize, out: &mut Vec<u8>) {
 
 #[inline(always)]
 fn put_header(header: usize, out: &mut Vec<u8>) {
-    let mut bytes = [0; 8];
+    if header < 0x80 {
+        return out.push(header as u8);
+    }
+    let mut bytes = [0; 5];
     let size = (header as u64).encode_var(&mut bytes);
-    out.extend_from_slice(&bytes);
-    out.truncate(out.len() - (8 - size));
+    bytes[..size].iter().for_each(|&byte| out.push(byte));
 }

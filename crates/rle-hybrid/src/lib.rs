@@ -4,6 +4,7 @@ mod bitmap;
 mod decode;
 mod encode;
 mod error;
+mod repeats;
 mod runs;
 mod values;
 

@@ -1,7 +1,7 @@
 //! `DELTA_LENGTH_BYTE_ARRAY` and `DELTA_BYTE_ARRAY`.
 //!
-//! arrow-rs's plain decoders make a counted reference for each value, so the rival here is its much
-//! quicker reader of Arrow arrays. Both sides make offsets and joined bytes for each batch.
+//! arrow-rs's plain decoders make a counted reference for each value, so wherever bytes are copied the
+//! rival is its much quicker reader of Arrow arrays. Both sides then make offsets and joined bytes.
 
 use std::hint::black_box;
 
@@ -13,6 +13,7 @@ use lamella_delta_encodings::{byte_array, length_byte_array};
 use parquet::arrow::array_reader::make_byte_array_reader;
 use parquet::basic::Encoding;
 use parquet::data_type::{ByteArray, ByteArrayType};
+use parquet::encodings::decoding::get_decoder;
 
 use crate::race::{Table, Times, race};
 use crate::{BATCH, PAGE, PAGES, peer};
@@ -30,7 +31,8 @@ type Sink<'a> = &'a mut dyn FnMut(&[u32], &[u8]);
 pub fn rows(table: &mut Table) -> Result<()> {
     let cases = [Strings::SortedKeys, Strings::Words, Strings::Urls];
     let encoding = Encoding::DELTA_LENGTH_BYTE_ARRAY;
-    table.row("Delta length byte array", cases, |case| decode(case, encoding, by_length))?;
+    table.row("Delta length byte array, in place", cases, in_place)?;
+    table.row("Delta length byte array, copied", cases, |case| decode(case, encoding, by_length))?;
     table.row("Encode delta length byte array", cases, |case| {
         peer::race_encoders::<ByteArrayType>(&case.values(), encoding, |values, out| {
             length_byte_array::encode(values.iter().map(ByteArray::data), out);
@@ -58,6 +60,26 @@ impl Strings {
         };
         (0..PAGE * PAGES).map(value).map(|value| value.into_bytes().into()).collect()
     }
+}
+
+/// Neither side copies the bytes: each only finds and checks where the values lie.
+fn in_place(strings: Strings) -> Result<Times> {
+    let encoding = Encoding::DELTA_LENGTH_BYTE_ARRAY;
+    let pages = peer::pages::<ByteArrayType>(&strings.values(), encoding)?;
+    let mut theirs = get_decoder::<ByteArrayType>(peer::column::<ByteArrayType>()?, encoding)?;
+    let (mut lengths, mut values) = ([0; BATCH], vec![ByteArray::new(); BATCH]);
+    let ours = |page: &Bytes| {
+        let mut decoder = length_byte_array::Decoder::new(page)?;
+        while decoder.remaining() > 0 {
+            black_box(decoder.read(black_box(&mut lengths[..BATCH.min(decoder.remaining())]))?);
+        }
+        Ok(())
+    };
+    race(&pages, ours, |page| {
+        theirs.set_data(page.clone(), PAGE)?;
+        while theirs.get(black_box(&mut values))? > 0 {}
+        Ok(())
+    })
 }
 
 fn to_ends(lengths: &mut [u32]) -> &[u32] {
