@@ -1,5 +1,6 @@
 //! The project's chores. This crate stays light: what needs Arrow is a package that it builds and runs.
 
+mod arm;
 mod bench;
 mod conformance;
 mod python;
@@ -11,6 +12,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    Arm(arm::Options),
     Bench(bench::Options),
     Conformance(conformance::Options),
     /// Write spec-tests/fixtures afresh with pyarrow, Polars and DuckDB.
@@ -19,6 +21,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Arm(options) => arm::run(options),
         Task::Bench(options) => bench::run(options),
         Task::Conformance(options) => conformance::run(options),
         Task::Fixtures(python) => shell::run(&mut python.script("spec-tests/make_fixtures.py")?),

@@ -165,6 +165,7 @@ macro_rules! decode_errors {
 }
 
 decode_errors!(
+    lamella_alp,
     lamella_bit_packing,
     lamella_byte_stream_split,
     lamella_delta_encodings,

@@ -69,13 +69,13 @@ fn read_short_runs(cursor: &mut Cursor, input: &[u8], bitmap: &mut [u8], mut at:
 /// Sets `range` of the bitmap, where `bits(i)` gives 64 values from the `i`th.
 #[inline(always)]
 fn put(words: &mut [u64], range: Range<usize>, bits: impl Fn(usize) -> u64) {
-    let (first, last) = (range.start / 64, (range.end - 1) / 64);
+    let [whole @ .., last] = &mut words[range.start / 64..range.end.div_ceil(64)] else { return };
     let mut word = bits(0) << (range.start % 64);
-    for index in first..last {
-        words[index] |= word;
-        word = bits(64 * (index + 1) - range.start);
+    for (index, room) in whole.iter_mut().enumerate() {
+        *room |= word;
+        word = bits(64 * (index + 1) - range.start % 64);
     }
-    words[last] |= word & u64::MAX >> (range.end.wrapping_neg() % 64);
+    *last |= word & u64::MAX >> (range.end.wrapping_neg() % 64);
 }
 
 /// The 64 bits of `bytes` from bit `at`, with zeros past the end.

@@ -32,7 +32,8 @@ pub fn rows(table: &mut Table) -> Result<()> {
     let cases = [Strings::SortedKeys, Strings::Words, Strings::Urls];
     let encoding = Encoding::DELTA_LENGTH_BYTE_ARRAY;
     table.row("Delta length byte array, in place", cases, in_place)?;
-    table.row("Delta length byte array, copied", cases, |case| decode(case, encoding, by_length))?;
+    table
+        .row("Delta length byte array, copied", cases, |case| decode(case, encoding, by_length))?;
     table.row("Encode delta length byte array", cases, |case| {
         peer::race_encoders::<ByteArrayType>(&case.values(), encoding, |values, out| {
             length_byte_array::encode(values.iter().map(ByteArray::data), out);

@@ -114,6 +114,11 @@ fn encoders(values: &[u64], width: u8) -> Result<Times> {
     let narrow: Vec<u32> = values.iter().map(|&value| value as u32).collect();
     let pages: Vec<_> = narrow.chunks(PAGE).zip(values.chunks(PAGE)).collect();
     let (mut out, mut encoder) = (Vec::new(), RleEncoder::new(width, 0));
+    encode(pages[0].0, bit_width(width), &mut out);
+    let mut decoded = vec![0u32; PAGE];
+    their_decoder(out.clone().into(), width)?(&mut decoded)?;
+    ensure!(decoded == pages[0].0, "arrow-rs reads other values from our page");
+
     let ours = |page: &(&[u32], _)| {
         out.clear();
         encode(page.0, bit_width(width), black_box(&mut out));

@@ -3,11 +3,12 @@
 use std::hint::black_box;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bytes::Bytes;
 use parquet::basic::Encoding;
 use parquet::column::page::{Page, PageIterator, PageMetadata, PageReader};
 use parquet::data_type::DataType;
+use parquet::encodings::decoding::get_decoder;
 use parquet::encodings::encoding::get_encoder;
 use parquet::errors::{ParquetError, Result as Theirs};
 use parquet::schema::parser::parse_message_type;
@@ -30,13 +31,20 @@ pub fn pages<T: DataType>(values: &[T::T], encoding: Encoding) -> Result<Vec<Byt
     values.chunks(PAGE).map(page).collect()
 }
 
-/// Races `ours`, which appends a page, against arrow-rs's encoder.
+/// Races `ours`, which appends a page, against arrow-rs's encoder. arrow-rs must read our page.
 pub fn race_encoders<T: DataType>(
     values: &[T::T],
     encoding: Encoding,
     ours: impl Fn(&[T::T], &mut Vec<u8>),
 ) -> Result<Times> {
     let (mut out, mut encoder) = (Vec::new(), get_encoder::<T>(encoding, &column::<T>()?)?);
+    ours(&values[..PAGE], &mut out);
+    let mut decoder = get_decoder::<T>(column::<T>()?, encoding)?;
+    let mut decoded = vec![T::T::default(); PAGE];
+    decoder.set_data(out.clone().into(), PAGE)?;
+    decoder.get(&mut decoded)?;
+    ensure!(decoded == values[..PAGE], "arrow-rs reads other values from our page");
+
     let ours = |page: &&[T::T]| {
         out.clear();
         ours(page, black_box(&mut out));

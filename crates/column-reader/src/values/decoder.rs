@@ -26,6 +26,7 @@ pub(crate) enum Direct {
     ByteArrays(plain::byte_array::Decoder<Bytes>),
     BooleanRuns(hybrid::Decoder<Bytes>),
     Split(lamella_byte_stream_split::Decoder<Bytes>),
+    Alp(lamella_alp::Decoder<Bytes>),
     Deltas(Box<delta::binary_packed::Decoder<Bytes>>),
     DeltaLengths(Box<delta::length_byte_array::Decoder<Bytes>>, Bytes),
     DeltaPrefixes(Box<delta::byte_array::Decoder<Bytes>>),
@@ -39,7 +40,7 @@ impl Decoder {
         section: Bytes,
         previous: Vec<u8>,
     ) -> Result<Self> {
-        use PhysicalType::{Boolean, ByteArray, FixedLenByteArray, Int32, Int64};
+        use PhysicalType::{Boolean, ByteArray, Double, FixedLenByteArray, Float, Int32, Int64};
         let direct = match (encoding, format.physical) {
             (Encoding::RleDictionary | Encoding::PlainDictionary, _) => {
                 return Ok(Self::Indexes(lamella_dictionary::Decoder::new(section)?));
@@ -54,6 +55,7 @@ impl Decoder {
             (Encoding::ByteStreamSplit, physical) if !matches!(physical, Boolean | ByteArray) => {
                 Direct::Split(lamella_byte_stream_split::Decoder::new(section, format.stored)?)
             }
+            (Encoding::Alp, Float | Double) => Direct::Alp(lamella_alp::Decoder::new(section)?),
             (Encoding::DeltaBinaryPacked, Int32 | Int64) => {
                 Direct::Deltas(delta::binary_packed::Decoder::new(section)?.into())
             }
@@ -96,6 +98,7 @@ impl Decoder {
             Self::Direct(Direct::ByteArrays(decoder)) => decoder.skip(count)?,
             Self::Direct(Direct::BooleanRuns(decoder)) => decoder.skip(count)?,
             Self::Direct(Direct::Split(decoder)) => decoder.skip(count)?,
+            Self::Direct(Direct::Alp(decoder)) => decoder.skip(count)?,
             Self::Direct(Direct::Deltas(decoder)) => decoder.skip(count)?,
             Self::Direct(Direct::DeltaLengths(decoder, _)) => decoder.skip(count)?,
             Self::Direct(Direct::DeltaPrefixes(decoder)) => decoder.skip(count)?,
@@ -152,6 +155,8 @@ impl Direct {
             Self::Booleans(decoder) => lamella_kernels::bits_to_bytes(decoder.take(count)?, out),
             Self::BooleanRuns(decoder) => decoder.read(out)?,
             Self::Split(decoder) => decoder.read(out)?,
+            Self::Alp(decoder) if format.stored == 4 => decoder.read::<f32>(cast_slice_mut(out))?,
+            Self::Alp(decoder) => decoder.read::<f64>(cast_slice_mut(out))?,
             Self::Deltas(decoder) if format.stored == 4 => {
                 decoder.read::<i32>(cast_slice_mut(out))?
             }

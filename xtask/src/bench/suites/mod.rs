@@ -2,6 +2,7 @@
 //! does it, or in `xtask/python/jobs`.
 
 mod cat;
+mod codecs;
 mod memory;
 mod read;
 
@@ -20,6 +21,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("native", read::native_peer),
     ("wide", read::other_shapes),
     ("strings", read::string_layouts),
+    ("codecs", codecs::run),
     ("cat", cat::run),
     ("memory", memory::run),
 ];
