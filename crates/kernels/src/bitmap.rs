@@ -74,9 +74,9 @@ impl Bitmap {
     /// Appends `bits`.
     pub fn extend(&mut self, bits: Bits<'_>) {
         let mut writer = self.writer(bits.len());
-        for word in bits.words() {
-            writer.push(word, 64);
-        }
+        let (whole, rest) = bits.split_aligned();
+        writer.push_words(whole.iter().map(|&word| u64::from_le_bytes(word)));
+        writer.push_words(rest.words());
     }
 
     /// Appends those of `bits` at which `mask` is set.
@@ -122,7 +122,10 @@ impl Bitmap {
     /// If their lengths differ.
     pub fn intersect(&mut self, mask: Bits<'_>) {
         assert_eq!(self.len, mask.len());
-        self.words.iter_mut().zip(mask.words()).for_each(|(word, mask)| *word &= mask);
+        let (whole, rest) = mask.split_aligned();
+        let (first, later) = self.words.split_at_mut(whole.len());
+        first.iter_mut().zip(whole).for_each(|(word, &mask)| *word &= u64::from_le_bytes(mask));
+        later.iter_mut().zip(rest.words()).for_each(|(word, mask)| *word &= mask);
     }
 
     #[inline(always)]
@@ -149,6 +152,18 @@ pub(crate) struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    /// Writes whole words.
+    #[inline(always)]
+    pub(crate) fn push_words(&mut self, words: impl Iterator<Item = u64>) {
+        let shift = self.at % 64;
+        for (slot, word) in self.words[self.at / 64..].iter_mut().zip(words) {
+            *slot = self.partial | word << shift;
+            self.partial = word >> 1 >> (63 - shift);
+            self.at += 64;
+        }
+        self.words[self.at / 64] = self.partial;
+    }
+
     /// Writes `count` bits, given as a word that is zero above them.
     #[inline(always)]
     pub(crate) fn push(&mut self, word: u64, count: usize) {

@@ -69,28 +69,46 @@ impl<'a> Bits<'a> {
         Words(self)
     }
 
+    /// The whole words at the start, if they begin on a byte and so need no shift, and the rest.
+    #[inline(always)]
+    pub(crate) fn split_aligned(self) -> (&'a [[u8; 8]], Self) {
+        let words = if self.start.is_multiple_of(8) { self.len / 64 } else { 0 };
+        (&self.bytes[self.start / 8..].as_chunks().0[..words], self.slice(words * 64..self.len))
+    }
+
     /// How many bits are set.
     pub fn count_ones(self) -> usize {
-        dispatch!(level(), _ => {
-            let mut ones = 0;
-            for word in self.words() {
-                ones += word.count_ones() as usize;
-            }
-            ones
-        })
+        dispatch!(level(), _ => self.count())
+    }
+
+    #[inline(always)]
+    fn count(self) -> usize {
+        let head = (self.start.wrapping_neg() % 8).min(self.len);
+        let (whole, tail) = self.slice(head..self.len).split_aligned();
+        let mut ones = self.slice(0..head).words().next().unwrap_or(0).count_ones() as usize;
+        for &word in whole {
+            ones += u64::from_le_bytes(word).count_ones() as usize;
+        }
+        ones + tail.words().next().unwrap_or(0).count_ones() as usize
     }
 
     /// Where the set bit with `n` set bits before it is.
     pub fn nth_one(self, n: usize) -> Option<usize> {
+        /// Long stretches are counted in bulk, and only the one with the bit is searched.
+        const STRETCH: usize = 2048;
         dispatch!(level(), _ => 'search: {
-            let mut left = n;
-            for (index, mut word) in self.words().enumerate() {
+            let (mut left, mut at) = (n, 0);
+            while left > 0 && at + STRETCH <= self.len {
+                let Some(fewer) = left.checked_sub(self.slice(at..at + STRETCH).count()) else { break };
+                (left, at) = (fewer, at + STRETCH);
+            }
+            for mut word in self.slice(at..self.len).words() {
                 let ones = word.count_ones() as usize;
                 if left < ones {
                     (0..left).for_each(|_| word &= word - 1);
-                    break 'search Some(index * 64 + word.trailing_zeros() as usize);
+                    break 'search Some(at + word.trailing_zeros() as usize);
                 }
-                left -= ones;
+                (left, at) = (left - ones, at + 64);
             }
             None
         })

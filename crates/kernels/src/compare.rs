@@ -17,14 +17,16 @@ pub fn compare(values: &[u8], range: RangeInclusive<u8>, out: &mut Bitmap) {
     let mut last = [0; 64];
     last[..tail.len()].copy_from_slice(tail);
     dispatch!(level(), simd => {
-        // Values below the range wrap around to above it, so one comparison checks both ends.
         let (start, span) = (u8x64::splat(simd, *range.start()), u8x64::splat(simd, span));
-        for chunk in whole {
-            writer.push((u8x64::load_array_ref(simd, chunk) - start).simd_le(span).to_bitmask(), 64);
-        }
-        let word = (u8x64::load_array(simd, last) - start).simd_le(span).to_bitmask();
-        writer.push(word & ((1 << tail.len()) - 1), tail.len());
+        writer.push_words(whole.iter().map(#[inline(always)] |chunk| within(simd, chunk, start, span)));
+        writer.push(within(simd, &last, start, span) & ((1 << tail.len()) - 1), tail.len());
     });
+}
+
+/// Values below `start` wrap around to above the span, so one comparison checks both ends.
+#[inline(always)]
+fn within<S: Simd>(simd: S, values: &[u8; 64], start: u8x64<S>, span: u8x64<S>) -> u64 {
+    (u8x64::load_array_ref(simd, values) - start).simd_le(span).to_bitmask()
 }
 
 /// Writes each of `bits` as a byte, 0 or 1.

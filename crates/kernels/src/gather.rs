@@ -1,7 +1,6 @@
 //! Looking values up by index.
 
 use fearless_simd::{Simd, dispatch, prelude::*};
-use fearless_simd_macros::simd;
 
 use crate::{level, max};
 
@@ -28,7 +27,10 @@ pub fn gather(
     let table = used.and_then(|used| table.get(..used)).ok_or(OutOfRange(largest))?;
 
     let done = match width {
-        4 | 8 | 16 => dispatch!(level(), simd => shuffle(simd, width, table, indexes, out)),
+        _ if table.len() > 128 || indexes.len() < 64 => 0,
+        4 => dispatch!(level(), simd => shuffle::<_, 4>(simd, table, indexes, out)),
+        8 => dispatch!(level(), simd => shuffle::<_, 8>(simd, table, indexes, out)),
+        16 => dispatch!(level(), simd => shuffle::<_, 16>(simd, table, indexes, out)),
         _ => 0,
     };
     let (indexes, out) = (&indexes[done..], &mut out[done * width..]);
@@ -69,9 +71,14 @@ unsafe fn load_each<const WIDTH: usize>(table: &[u8], indexes: &[u32], out: &mut
 
 /// Looks up whole vectors of values in a table that fits two 64-byte registers, and returns how
 /// many values it wrote.
-#[simd]
-fn shuffle<S: Simd>(simd: S, width: usize, table: &[u8], indexes: &[u32], out: &mut [u8]) -> usize {
-    if S::u8s::LEN != 64 || table.len() > 128 {
+#[inline(always)]
+fn shuffle<S: Simd, const WIDTH: usize>(
+    simd: S,
+    table: &[u8],
+    indexes: &[u32],
+    out: &mut [u8],
+) -> usize {
+    if S::u8s::LEN != 64 {
         return 0;
     }
     let mut padded = [0; 128];
@@ -79,19 +86,19 @@ fn shuffle<S: Simd>(simd: S, width: usize, table: &[u8], indexes: &[u32], out: &
     let (low, high) = padded.split_at(64);
     let (low, high) = (S::u8s::from_slice(simd, low), S::u8s::from_slice(simd, high));
 
-    // Output byte `i` is byte `i % width` of the entry that index number `i / width` names.
-    let shift = width.trailing_zeros();
-    let owner = S::u8s::from_fn(simd, |byte| (byte >> shift) as u8 * 4);
-    let within = S::u8s::from_fn(simd, |byte| (byte & (width - 1)) as u8);
-    let mut done = 0;
-    while let Some(sixteen) = indexes.get(done..done + 16) {
-        let starts: S::u8s = (S::u32s::from_slice(simd, sixteen) << shift).bitcast();
-        let picked = low
-            .concat_swizzle_dyn(high, (starts.swizzle_dyn(owner.to_bytes()) + within).to_bytes());
-        picked.store_slice(&mut out[done * width..][..64]);
-        done += 64 >> shift;
+    // Output byte `i` is byte `i % WIDTH` of the entry that index number `i / WIDTH` names.
+    let owner = S::u8s::from_fn(simd, |byte| (byte / WIDTH * 4) as u8);
+    let within = S::u8s::from_fn(simd, |byte| (byte % WIDTH) as u8);
+    for (sixteen, slots) in indexes.chunks_exact(16).zip(out.chunks_exact_mut(16 * WIDTH)) {
+        let starts: S::u8s = (S::u32s::from_slice(simd, sixteen) << WIDTH.ilog2()).bitcast();
+        for part in 0..WIDTH / 4 {
+            let sources =
+                starts.swizzle_dyn((owner + (part * 256 / WIDTH) as u8).to_bytes()) + within;
+            low.concat_swizzle_dyn(high, sources.to_bytes())
+                .store_slice(&mut slots[part * 64..][..64]);
+        }
     }
-    done
+    indexes.len() / 16 * 16
 }
 
 /// Fills `out` with copies of `value`.

@@ -10,6 +10,7 @@ mod gather;
 mod level;
 mod prefix_sum;
 mod rank;
+mod resize;
 mod spacing;
 mod transpose;
 
@@ -20,5 +21,6 @@ pub use gather::{OutOfRange, fill, gather};
 pub use level::{at_every_level, level};
 pub use prefix_sum::PrefixSum;
 pub use rank::ranks;
+pub use resize::{Endian, resize};
 pub use spacing::{SPACING_SLACK, compress, expand};
 pub use transpose::{join_streams, split_streams};

@@ -8,8 +8,8 @@ const WIDTHS: [usize; 8] = [1, 2, 3, 4, 8, 12, 16, 32];
 fn cases(mut case: impl FnMut(&mut Gen, usize)) {
     at_every_level(|| {
         let mut random = Gen::from_size_and_seed(100, 7);
-        for len in [0, 1, 15, 63, 64, 65, 128, 200, 511, 700] {
-            (0..4).for_each(|_| case(&mut random, len));
+        for len in [0, 1, 15, 63, 64, 65, 128, 200, 511, 2500] {
+            (0..3).for_each(|_| case(&mut random, len));
         }
     });
 }
@@ -121,6 +121,26 @@ fn gather_looks_up_and_checks_bounds() {
             }
         }
     });
+}
+
+#[test]
+fn resize_extends_the_sign() {
+    cases(|random, len| {
+        for (from, to) in [(1, 4), (4, 8), (7, 16), (8, 16), (16, 16), (20, 32)] {
+            let mut values = bytes(random, len * from);
+            let sign = |value: &[u8]| vec![if value[from - 1] > 127 { 255 } else { 0 }; to - from];
+            let expected: Vec<_> =
+                values.chunks(from).flat_map(|value| [value, &sign(value)].concat()).collect();
+            for endian in [Endian::Little, Endian::Big] {
+                let mut out = vec![9; len * to];
+                resize(endian, from, &values, to, &mut out).unwrap();
+                assert_eq!(out, expected);
+                values.chunks_mut(from).for_each(<[u8]>::reverse);
+            }
+        }
+    });
+    assert_eq!(resize(Endian::Big, 2, &[0xFF, 0x80], 1, &mut [0]), Some(()));
+    assert_eq!(resize(Endian::Big, 2, &[0x00, 0x80], 1, &mut [0]), None);
 }
 
 #[test]

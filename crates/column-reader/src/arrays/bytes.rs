@@ -5,9 +5,9 @@ use std::sync::Arc;
 use arrow_array::types::{ByteArrayType, ByteViewType};
 use arrow_array::{ArrayRef, GenericByteArray, GenericByteViewArray};
 use arrow_buffer::{ArrowNativeType, Buffer, OffsetBuffer};
+use lamella_kernels::{Endian, resize};
 
 use crate::error::Result;
-use crate::values::big_endian_decimal;
 use crate::values::views::{self, INLINE};
 use crate::{Block, ErrorKind, Values};
 
@@ -66,7 +66,8 @@ pub(super) fn offsets<T: ByteArrayType<Offset: bytemuck::Pod>>(values: Values) -
 pub(super) fn decimals(values: &Values, width: usize) -> Result<Buffer> {
     let mut slots = Block::new(values.len * width)?;
     for (view, slot) in values.views().iter().zip(slots.chunks_exact_mut(width)) {
-        big_endian_decimal(views::value(view, &values.buffers), slot)
+        let value = views::value(view, &values.buffers);
+        resize(Endian::Big, value.len(), value, width, slot)
             .ok_or(ErrorKind::DecimalOverflow(width * 8))?;
     }
     Ok(slots.into_buffer())

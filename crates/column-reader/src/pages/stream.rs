@@ -77,6 +77,9 @@ impl PageStream {
     fn parse_header(&mut self, position: Position, input: &mut Input) -> Result<Page> {
         let Position { offset, .. } = position;
         let room = self.chunk.range.end.saturating_sub(offset);
+        if self.window.from(offset).is_empty() {
+            self.refill(offset..offset + room.min(1), self.header_guess, input)?;
+        }
         let (mut layout, header_len) = loop {
             let held = self.window.from(offset);
             match PageHeader::parse(held) {

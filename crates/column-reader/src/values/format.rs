@@ -1,4 +1,5 @@
 use arrow_schema::{DataType, IntervalUnit};
+use lamella_kernels::Endian;
 use lamella_schema::PhysicalType;
 
 use super::convert::Conversion;
@@ -46,7 +47,7 @@ impl Format {
             (Parquet::ByteArray, ..) if text || binary || decimal => (stored, None),
             (Parquet::Int96, &Arrow::Timestamp(unit, _), _) => (8, Some(Conversion::Int96(unit))),
             (Parquet::FixedLenByteArray, _, Some(width)) if decimal => {
-                (width, Some(Conversion::BigEndian))
+                (width, Some(Conversion::Decimal(Endian::Big)))
             }
             (Parquet::FixedLenByteArray, Arrow::Interval(IntervalUnit::MonthDayNano), _)
                 if stored == 12 =>
@@ -58,7 +59,7 @@ impl Format {
             (.., Some(width)) if width == stored => (width, None),
             (Parquet::Int32, _, Some(width @ (1 | 2))) => (width, Some(Conversion::LowBytes)),
             (Parquet::Int32 | Parquet::Int64, _, Some(width)) if decimal => {
-                (width, Some(Conversion::LittleEndian))
+                (width, Some(Conversion::Decimal(Endian::Little)))
             }
             _ => return Err(ErrorKind::Type(physical, target.clone())),
         };

@@ -14,7 +14,6 @@ mod heap;
 pub(crate) mod views;
 
 pub(crate) use builder::{Builder, Scratch};
-pub(crate) use convert::big_endian_decimal;
 pub(crate) use decoder::Decoder;
 pub(crate) use dictionary::Dictionary;
 pub use finished::{Keys, Values};

@@ -5,9 +5,11 @@
 //! longer           | length | first four bytes | buffer | offset |
 //! ```
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use arrow_buffer::Buffer;
+use bytemuck::pod_read_unaligned;
 use bytes::Bytes;
 use lamella_plain::byte_array::{self as plain, PREFIX};
 
@@ -36,20 +38,24 @@ const VALUE_BITS: [View; INLINE + 2] = {
 #[inline(always)]
 pub(crate) fn view(data: &[u8], place: Range<usize>, buffer: u32) -> View {
     let (start, len) = (place.start, place.end - place.start);
-    let head = data.get(start..start + INLINE).and_then(<[u8]>::first_chunk);
-    let [a, b, c, d, rest @ ..] = head.map_or_else(|| padded(&data[start..]), |head| *head);
+    let (prefix, rest) = match data.get(start..start + INLINE) {
+        Some(head) => halves(head),
+        None => padded(&data[start..]),
+    };
     let [low, high] = VALUE_BITS[len.min(INLINE + 1)];
-    let location =
-        std::hint::select_unpredictable(len > INLINE, u64::from(buffer) | (start as u64) << 32, 0);
-    [
-        len as u64 | u64::from(u32::from_le_bytes([a, b, c, d])) << 32 & low,
-        u64::from_le_bytes(rest) & high | location,
-    ]
+    let location = select_unpredictable(len > INLINE, u64::from(buffer) | (start as u64) << 32, 0);
+    [len as u64 | prefix << 32 & low, rest & high | location]
+}
+
+/// The first four of twelve bytes, and the other eight.
+#[inline(always)]
+fn halves(head: &[u8]) -> (u64, u64) {
+    (pod_read_unaligned::<u32>(&head[..4]).into(), pod_read_unaligned(&head[4..INLINE]))
 }
 
 #[cold]
-fn padded(tail: &[u8]) -> [u8; INLINE] {
-    std::array::from_fn(|at| tail.get(at).copied().unwrap_or(0))
+fn padded(tail: &[u8]) -> (u64, u64) {
+    halves(&std::array::from_fn::<_, INLINE, _>(|at| tail.get(at).copied().unwrap_or(0)))
 }
 
 #[inline(always)]
@@ -84,6 +90,7 @@ pub(crate) fn rebase(views: &mut [View], buffer: u32) {
 }
 
 /// Fills `out` with views of the next PLAIN values, and returns the sum of their lengths.
+#[inline(never)]
 pub(crate) fn of_plain(
     decoder: &mut plain::Decoder<Bytes>,
     buffer: u32,
@@ -128,7 +135,11 @@ pub(crate) fn of_joined(
         at += len as usize;
     }
     if text {
-        check_utf8(&data[place])?;
+        let joined = &data[place];
+        if joined.is_ascii() {
+            return Ok(());
+        }
+        check_utf8(joined)?;
         // A valid whole can still have a character split between two values.
         let continues = |view: &View| (view[0] >> 32) as u8 & 0xC0 == 0x80;
         if out.iter().fold(false, |split, view| split | continues(view)) {
