@@ -1,0 +1,90 @@
+//! Reading and decompressing alone: every page's place is known beforehand, nothing is decoded, and the
+//! same two buffers serve throughout.
+
+use std::fs::File;
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+use anyhow::Result;
+use bench_protocol::{Job, Measure, share, time};
+use lamella::ParquetFile;
+use lamella_compression::{Codec, Decompressor};
+
+/// Neighbouring pages are read together up to this size, which stays in the cache.
+const READ_BYTES: u64 = 256 << 10;
+
+/// One positional read, and the compressed bodies within it.
+struct Read {
+    file: usize,
+    range: Range<u64>,
+    bodies: Vec<(Codec, Range<usize>, usize)>,
+}
+
+#[derive(Default)]
+struct Scratch {
+    open: Option<(usize, File)>,
+    stored: Vec<u8>,
+    page: Vec<u8>,
+    decompressor: Decompressor,
+}
+
+pub fn run(job: &Job) -> Result<Measure> {
+    let (mut reads, mut rows) = (Vec::new(), 0);
+    for (file, path) in job.files.iter().enumerate() {
+        rows += plan(file, path, &mut reads)?;
+    }
+    // Starting a thread would cost more than a small file does.
+    let threads = if reads.len() > 8 { job.threads } else { 1 };
+    time(|| share(&reads, threads, |read, scratch| perform(job, read, scratch)).map(|_| rows))
+}
+
+/// Adds the file's reads and returns its rows.
+fn plan(file: usize, path: &Path, reads: &mut Vec<Read>) -> Result<u64> {
+    let parquet = ParquetFile::open(path)?;
+    let footer = parquet.footer();
+    for group in 0..footer.row_groups().len() {
+        for column in 0..footer.schema().num_columns() {
+            let codec = footer.chunk_location(group, column)?.codec;
+            for page in parquet.pages(group, column)? {
+                let page = page?;
+                let (start, layout) = (page.offset(), page.layout());
+                let end = start + (page.header_bytes().len() + layout.stored_len) as u64;
+                let joins = |last: &Read| {
+                    let from = last.range.start;
+                    last.file == file && (from..from + READ_BYTES).contains(&end) && from <= start
+                };
+                if !reads.last().is_some_and(joins) {
+                    reads.push(Read { file, range: start..end, bodies: Vec::new() });
+                }
+                let read = reads.last_mut().expect("just pushed");
+                read.range.end = read.range.end.max(end);
+                if codec != Codec::Uncompressed && layout.is_compressed() {
+                    let (end, bare) = ((end - read.range.start) as usize, layout.bare_len());
+                    let body = end - (layout.stored_len - bare)..end;
+                    read.bodies.push((codec, body, layout.len - bare));
+                }
+            }
+        }
+    }
+    Ok(footer.num_rows())
+}
+
+fn perform(job: &Job, read: &Read, scratch: &mut Scratch) -> Result<u64> {
+    let file = match &scratch.open {
+        Some((number, file)) if *number == read.file => file,
+        _ => &scratch.open.insert((read.file, File::open(&job.files[read.file])?)).1,
+    };
+    let stored = room(&mut scratch.stored, (read.range.end - read.range.start) as usize);
+    file.read_exact_at(stored, read.range.start)?;
+    for (codec, body, len) in &read.bodies {
+        let page = room(&mut scratch.page, *len);
+        scratch.decompressor.decompress(*codec, &stored[body.clone()], page)?;
+    }
+    Ok(0)
+}
+
+fn room(buffer: &mut Vec<u8>, len: usize) -> &mut [u8] {
+    buffer.resize(len.max(buffer.len()), 0);
+    &mut buffer[..len]
+}

@@ -1,0 +1,15 @@
+//! Lamella's side of each kind of job.
+
+mod floor;
+mod read;
+
+use bench_protocol::{Job, Measure};
+
+/// Does `job` and times it.
+pub fn run(job: &Job) -> anyhow::Result<Measure> {
+    match job.kind.as_str() {
+        "floor" => floor::run(job),
+        "read" => read::run(job),
+        other => anyhow::bail!("no job is called {other}"),
+    }
+}
