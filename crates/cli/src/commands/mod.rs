@@ -1,0 +1,36 @@
+//! One file per command: its `Args`, with the help text, and its `run`.
+
+mod cat;
+mod completions;
+mod scan;
+mod schema;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+/// Read Apache Parquet files.
+#[derive(clap::Parser)]
+#[command(name = "lamella", version, after_help = "Example:\n  lamella cat trips.parquet")]
+pub enum Command {
+    Cat(cat::Args),
+    Scan(scan::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Cat(args) => cat::run(args),
+            Self::Scan(args) => scan::run(args),
+            Self::Schema(args) => schema::run(args),
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+}
+
+/// An error in how the command was called, which gives exit status 2.
+pub fn usage(message: &str) -> anyhow::Error {
+    clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{message}\n")).into()
+}

@@ -1,0 +1,124 @@
+//! The arguments that say what to read, shared by the commands.
+
+use std::io::{self, IsTerminal, Read};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::{fs, thread};
+
+use anyhow::{Context, Result};
+use arrow_schema::TimeUnit;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use lamella::{ParquetFile, Scan, StringLayout};
+
+use crate::commands::usage;
+
+#[derive(clap::Args)]
+pub struct Input {
+    /// A Parquet file, or - for standard input
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    pub file: PathBuf,
+}
+
+impl Input {
+    /// The footer comes last, so what cannot seek is read into memory first.
+    pub fn open(&self) -> Result<ParquetFile> {
+        let (name, bytes) = if self.file.as_os_str() == "-" {
+            if io::stdin().is_terminal() {
+                return Err(usage("standard input is a terminal; pipe a Parquet file into it"));
+            }
+            let mut bytes = Vec::new();
+            ("standard input".to_owned(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+        } else if self.is_pipe() {
+            (self.file.display().to_string(), fs::read(&self.file))
+        } else {
+            return Ok(ParquetFile::open(&self.file)?);
+        };
+        ParquetFile::from_bytes(bytes::Bytes::from(bytes.context(name.clone())?)).context(name)
+    }
+
+    fn is_pipe(&self) -> bool {
+        #[cfg(unix)]
+        let is_fifo = std::os::unix::fs::FileTypeExt::is_fifo;
+        #[cfg(not(unix))]
+        let is_fifo = |_: &fs::FileType| false;
+        self.file.metadata().is_ok_and(|metadata| is_fifo(&metadata.file_type()))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Selection {
+    /// The columns to read, such as a,b.c; put "double quotes" around a name that holds a comma
+    #[arg(long, short, value_name = "NAMES")]
+    columns: Vec<String>,
+    /// Read only these row groups, counted from 0
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    row_groups: Vec<usize>,
+    /// Skip this many rows first
+    #[arg(long, value_name = "N")]
+    offset: Option<u64>,
+    /// Stop after this many rows
+    #[arg(long, short = 'n', value_name = "N")]
+    pub limit: Option<u64>,
+    /// Use this many threads [default: one per core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// Read INT96 timestamps in this unit; nanoseconds reach only from 1677 to 2262
+    #[arg(long, value_name = "UNIT", value_parser = time_unit())]
+    int96_unit: Option<TimeUnit>,
+    /// Read strings as binary, for a file whose text is not UTF-8
+    #[arg(long)]
+    pub strings_as_bytes: bool,
+    /// Read pages even if their checksums are wrong
+    #[arg(long)]
+    no_verify_checksums: bool,
+}
+
+impl Selection {
+    pub fn threads(&self) -> usize {
+        self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    }
+
+    pub fn scan(&self, file: &ParquetFile) -> Scan {
+        let mut scan =
+            file.scan().threads(self.threads()).verify_checksums(!self.no_verify_checksums);
+        if !self.columns.is_empty() {
+            scan = scan.columns(self.columns.iter().flat_map(|list| split_names(list)));
+        }
+        if !self.row_groups.is_empty() {
+            scan = scan.row_groups(self.row_groups.iter().copied());
+        }
+        if let Some(offset) = self.offset {
+            scan = scan.offset(offset);
+        }
+        if let Some(limit) = self.limit {
+            scan = scan.limit(limit);
+        }
+        if let Some(unit) = self.int96_unit {
+            scan = scan.int96_unit(unit);
+        }
+        if self.strings_as_bytes {
+            scan = scan.strings(StringLayout::Bytes);
+        }
+        scan
+    }
+}
+
+/// Splits at commas outside double quotes, and drops the spaces that people type around them.
+pub fn split_names(list: &str) -> Vec<&str> {
+    let mut quoted = false;
+    let parts = list.split(|c| {
+        quoted ^= c == '"';
+        c == ',' && !quoted
+    });
+    let names: Vec<_> = parts.map(str::trim).filter(|name| !name.is_empty()).collect();
+    if names.is_empty() || !list.contains(',') { vec![list] } else { names }
+}
+
+fn time_unit() -> impl TypedValueParser<Value = TimeUnit> {
+    PossibleValuesParser::new(["s", "ms", "us", "ns"]).map(|name| match name.as_str() {
+        "s" => TimeUnit::Second,
+        "ms" => TimeUnit::Millisecond,
+        "us" => TimeUnit::Microsecond,
+        _ => TimeUnit::Nanosecond,
+    })
+}

@@ -1,0 +1,30 @@
+//! A bar on standard error, for work that lasts.
+
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+const PATIENCE: Duration = Duration::from_millis(700);
+
+/// Counts rows. It shows only on a terminal, and clears itself when dropped.
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    pub fn new(total_rows: u64) -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {human_pos} rows, {eta} left");
+        let bar = ProgressBar::with_draw_target(Some(total_rows), ProgressDrawTarget::hidden());
+        Self(bar.with_style(style.expect("a valid template")).with_finish(ProgressFinish::AndClear))
+    }
+
+    /// For when the output itself goes to the terminal.
+    pub fn hidden() -> Self {
+        Self(ProgressBar::hidden())
+    }
+
+    pub fn advance(&self, rows: usize) {
+        if self.0.length().is_some() && self.0.is_hidden() && self.0.elapsed() > PATIENCE {
+            self.0.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        self.0.inc(rows as u64);
+    }
+}
