@@ -36,7 +36,8 @@ literals! {
     // The shortest form of a large whole float pads it with zeros in place of its real digits.
     f32, f64 => |value| Self::Number(if value.fract() == 0.0 { format!("{value:.0}") } else { value.to_string() });
     &str, &String, String, NaiveDate, NaiveTime, NaiveDateTime => |value| Self::Text(value.to_string());
-    &[u8], Vec<u8> => |value| Self::Bytes(value.into());
+    &[u8] => |value| Self::Bytes(value.into());
+    Vec<u8> => |value| Self::Bytes(value);
 }
 
 impl<const N: usize> From<&[u8; N]> for Literal {

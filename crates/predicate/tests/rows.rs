@@ -205,6 +205,8 @@ fn lists_and_ranges_of_numbers_agree_with_a_naive_twin_at_every_level() {
     });
 }
 
+type Twin<'a> = &'a dyn Fn(&String) -> bool;
+
 fn naive_like(pattern: &[char], text: &[char]) -> bool {
     match pattern {
         [] => text.is_empty(),
@@ -233,7 +235,7 @@ fn text_agrees_with_a_naive_twin_in_every_layout() {
     for (value, other) in values.iter().zip(&values[1..]) {
         let pattern = text(&['a', 'a', 'b', 'я', '%', '%', '_'], 7);
         let inner = text(&['a', 'b', 'я'], 6);
-        let cases: [(Filter, &dyn Fn(&String) -> bool); _] = [
+        let cases: [(Filter, Twin); _] = [
             (col("x").like(&pattern), &|x| naive_like(&chars(&pattern), &chars(x))),
             (col("x").ilike(pattern.to_uppercase()), &|x| naive_like(&chars(&pattern), &chars(x))),
             (!col("x").like(format!("%{inner}%")), &|x| !x.contains(&inner)),

@@ -1,0 +1,13 @@
+"""Reading the rows that match a SQL condition, with the named columns decoded."""
+
+from protocol import Job, Measure
+
+from jobs import read
+
+
+def polars(job: Job) -> Measure:
+    return read.polars(job, job.args["where"])
+
+
+def duckdb(job: Job) -> Measure:
+    return read.duckdb(job, job.args["where"])
