@@ -1,6 +1,7 @@
 //! Several fields of one row group, read in step.
 
 use arrow_array::ArrayRef;
+use arrow_schema::DataType;
 use lamella_arrow_mapping::{Node, Shape};
 use lamella_schema::Schema;
 
@@ -83,6 +84,17 @@ impl Reader {
     /// Leaves dictionary-encoded values as [`Keys`](crate::Keys) until they become arrays.
     pub fn keep_keys(&mut self) {
         self.leaves.iter_mut().for_each(LeafReader::keep_keys);
+    }
+
+    /// The first leaf's dictionary as `data_type`, if its chunk begins with one. Before any row is
+    /// read, this reads that page alone.
+    pub fn dictionary(
+        &mut self,
+        data_type: &DataType,
+        workspace: &mut Workspace,
+    ) -> Result<Option<ArrayRef>> {
+        let mut cx = Context { input: &mut self.input, workspace };
+        self.leaves.first_mut().map_or(Ok(None), |leaf| leaf.dictionary(data_type, &mut cx))
     }
 
     /// Asks for `rows`, in place of any that are still pending.

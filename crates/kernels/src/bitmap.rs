@@ -95,6 +95,25 @@ impl Bitmap {
         });
     }
 
+    /// Appends a bit for each of `mask`: the next of `bits` where that is set, and zero elsewhere.
+    ///
+    /// # Panics
+    /// If there are too few `bits`.
+    pub fn extend_scattered(&mut self, bits: Bits<'_>, mask: Bits<'_>) {
+        let mut dense = Self::with_capacity(bits.len());
+        dense.extend(bits);
+        let mut writer = self.writer(mask.len());
+        dispatch!(level(), simd => {
+            let mut at = 0;
+            for mask in mask.words() {
+                let pair = u128::from(dense.words[at / 64 + 1]) << 64 | u128::from(dense.words[at / 64]);
+                writer.push(deposit(simd, (pair >> (at % 64)) as u64, mask), 64);
+                at += mask.count_ones() as usize;
+            }
+            assert!(at <= bits.len());
+        });
+    }
+
     /// Appends a bit for each of `starts`. Where that is set, the next of `values` begins, and it
     /// is repeated until the next start. Bits before the first start are `before`.
     ///
@@ -199,4 +218,28 @@ fn extract<S: Simd>(simd: S, word: u64, mask: u64) -> u64 {
         mask ^= run;
     }
     packed
+}
+
+/// The low bits of `word`, moved to where `mask` is set.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+fn deposit<S: Simd>(simd: S, mut word: u64, mut mask: u64) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn pdep(_avx2: Avx2, word: u64, mask: u64) -> u64 {
+                core::arch::x86_64::_pdep_u64(word, mask)
+            }
+        );
+        return pdep(avx2, word, mask);
+    }
+    let mut spread = 0;
+    while mask != 0 {
+        let run = mask & !mask.wrapping_add(mask & mask.wrapping_neg());
+        spread |= word << mask.trailing_zeros() & run;
+        word = word.unbounded_shr(run.count_ones());
+        mask ^= run;
+    }
+    spread
 }

@@ -6,14 +6,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use arrow_array::{RecordBatch, RecordBatchIterator, RecordBatchReader};
 use arrow_schema::SchemaRef;
 
-use crate::Result;
 use crate::plan::Plan;
 use crate::schedule::Schedule;
+use crate::{Explanation, Result};
 
 /// The batches of a scan, in order. It ends after an error. Dropping it stops its threads.
 pub struct Batches {
     plan: Arc<Plan>,
     schedule: Option<Schedule>,
+    /// The rows that have come from the schedule, and those of them that were returned.
+    selected: u64,
     rows: u64,
 }
 
@@ -32,7 +34,7 @@ pub struct Metrics {
 impl Batches {
     pub(crate) fn new(plan: Plan) -> Self {
         let plan = Arc::new(plan);
-        Self { schedule: Some(Schedule::new(plan.clone())), plan, rows: 0 }
+        Self { schedule: Some(Schedule::new(plan.clone())), plan, selected: 0, rows: 0 }
     }
 
     /// The schema of every batch.
@@ -40,12 +42,23 @@ impl Batches {
         self.plan.mapping.schema.clone()
     }
 
-    /// The rows that the scan goes through.
+    /// The rows that the scan goes through. A filter may keep fewer.
     pub fn total_rows(&self) -> u64 {
-        self.plan
-            .splits
-            .iter()
-            .fold(0, |rows, split| rows.saturating_add(split.rows.end - split.rows.start))
+        self.plan.rows()
+    }
+
+    /// What has been skipped so far, and why.
+    pub fn explain(&self) -> Explanation {
+        let (Metrics { rows, bytes_read, pages_decoded }, file) = (self.metrics(), &self.plan.file);
+        Explanation {
+            filter: self.plan.options.filter.as_ref().map(ToString::to_string),
+            file_rows: file.footer().num_rows(),
+            rows_returned: rows,
+            file_bytes: file.source().len(),
+            bytes_read,
+            pages_decoded,
+            row_groups: self.plan.reports().clone(),
+        }
     }
 
     /// The work done so far.
@@ -69,12 +82,30 @@ impl Iterator for Batches {
     type Item = Result<RecordBatch>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let next = self.schedule.as_mut()?.next();
-        match &next {
-            Some(Ok(batch)) => self.rows += batch.num_rows() as u64,
-            _ => self.schedule = None,
+        loop {
+            let batch = match self.schedule.as_mut()?.next() {
+                Some(Ok(batch)) => batch,
+                end => {
+                    self.schedule = None;
+                    return end;
+                }
+            };
+            let (output, before) = (&self.plan.output, self.selected);
+            self.selected = before.saturating_add(batch.num_rows() as u64);
+            if self.selected >= output.end {
+                self.schedule = None;
+            }
+            let [start, end] = [output.start, output.end]
+                .map(|row| (row.clamp(before, self.selected) - before) as usize);
+            if start < end {
+                self.rows += (end - start) as u64;
+                return Some(Ok(if end - start < batch.num_rows() {
+                    batch.slice(start, end - start)
+                } else {
+                    batch
+                }));
+            }
         }
-        next
     }
 }
 

@@ -27,6 +27,20 @@ pub enum ErrorKind {
     /// A column asked for does not exist, or the schema has no Arrow form.
     #[error(transparent)]
     Schema(#[from] lamella_arrow_mapping::Error),
+    /// The filter does not fit the file's columns.
+    #[error(transparent)]
+    Filter(#[from] lamella_predicate::Error),
+    /// A row asked for by its number does not exist.
+    #[error("there is no row {row}: the file has {count}, numbered from 0")]
+    NoSuchRow {
+        /// The number.
+        row: u64,
+        /// The rows of the file.
+        count: u64,
+    },
+    /// A returned column already has the name chosen for the row numbers.
+    #[error("the row numbers cannot be called {0:?}, since another column is")]
+    NameTaken(String),
     /// The pages of a column could not be read.
     #[error(transparent)]
     Column(ColumnError),

@@ -3,6 +3,7 @@
 mod batches;
 mod error;
 mod file;
+mod filter;
 mod pages;
 mod plan;
 mod scan;
@@ -18,11 +19,13 @@ pub use lamella_arrow_mapping::StringLayout;
 pub use lamella_column_reader::ErrorKind as ColumnError;
 pub use lamella_file_metadata::{self as metadata, Footer};
 pub use lamella_page_header as page;
+pub use lamella_predicate::{self as predicate, Filter, col};
 pub use lamella_schema as schema;
 
 pub use batches::{Batches, Metrics};
 pub use error::{Error, ErrorKind, Place, Result};
 pub use file::{OpenOptions, ParquetFile};
+pub use filter::{Explanation, Finding, GroupReport, Outcome, Pruner, Step};
 pub use pages::{Pages, RawPage};
 pub use scan::Scan;
 pub use source::{FileSource, Source};

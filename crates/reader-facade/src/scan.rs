@@ -3,8 +3,9 @@
 use arrow_array::RecordBatch;
 use arrow_schema::{SchemaRef, TimeUnit};
 
+use crate::filter::RowRanges;
 use crate::plan::{self, Plan};
-use crate::{Batches, ParquetFile, Result, StringLayout};
+use crate::{Batches, Filter, ParquetFile, Pruner, Result, StringLayout};
 
 /// A read that is being described. [`batches`](Self::batches) or [`collect`](Self::collect) runs it.
 #[derive(Clone, Debug)]
@@ -18,6 +19,12 @@ pub struct Scan {
 pub(crate) struct Options {
     pub(crate) columns: Columns,
     pub(crate) row_groups: Option<Vec<usize>>,
+    pub(crate) rows: Option<RowRanges>,
+    /// The highest row asked for by its number.
+    pub(crate) last_taken: Option<u64>,
+    pub(crate) filter: Option<Filter>,
+    pub(crate) pruners: Vec<Pruner>,
+    pub(crate) row_numbers: Option<String>,
     pub(crate) offset: u64,
     pub(crate) limit: Option<u64>,
     pub(crate) batch_rows: Option<usize>,
@@ -40,6 +47,11 @@ impl Scan {
         let options = Options {
             columns: Columns::All,
             row_groups: None,
+            rows: None,
+            last_taken: None,
+            filter: None,
+            pruners: Pruner::ALL.into(),
+            row_numbers: None,
             offset: 0,
             limit: None,
             batch_rows: None,

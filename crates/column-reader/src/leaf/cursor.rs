@@ -124,6 +124,25 @@ impl Cursor {
         Ok(())
     }
 
+    /// Decodes the first page if it is a dictionary and is next. Any other is left where it is.
+    pub(super) fn load_leading_dictionary(
+        &mut self,
+        column: &Column,
+        cx: &mut Context<'_>,
+    ) -> Result<()> {
+        let start = self.pages.position();
+        if start.number > 0 {
+            return Ok(());
+        }
+        match self.pages.next_page(cx.input)? {
+            Some(page) if matches!(page.layout.content, Content::Dictionary { .. }) => {
+                self.load_dictionary(&page, column, cx)?;
+            }
+            _ => self.pages.seek(start),
+        }
+        Ok(())
+    }
+
     fn load_dictionary(
         &mut self,
         page: &Page,

@@ -7,6 +7,8 @@ mod flat;
 mod levels;
 mod repeated;
 
+use arrow_array::ArrayRef;
+use arrow_schema::DataType;
 use lamella_arrow_mapping::Node;
 use lamella_schema::Schema;
 
@@ -15,6 +17,7 @@ use batch::Output;
 use cursor::Cursor;
 use repeated::Lookahead;
 
+use crate::arrays::dictionary_values;
 use crate::error::Result;
 use crate::values::Format;
 use crate::{Chunk, ErrorKind, Input, Selection, Workspace};
@@ -73,7 +76,7 @@ impl Column {
             max_repetition: stored.max_repetition(),
             slot_definition,
             keeps_levels: nested && stored.max_definition() > 0,
-            keys: matches!(data_type, arrow_schema::DataType::Dictionary(..)),
+            keys: matches!(data_type, DataType::Dictionary(..)),
         })
     }
 }
@@ -86,6 +89,22 @@ impl LeafReader {
 
     pub(crate) fn keep_keys(&mut self) {
         self.column.keys = true;
+    }
+
+    pub(crate) fn dictionary(
+        &mut self,
+        data_type: &DataType,
+        cx: &mut Context<'_>,
+    ) -> Result<Option<ArrayRef>> {
+        let Self { cursor, column, .. } = self;
+        let array = cursor.load_leading_dictionary(column, cx).and_then(|()| {
+            cursor
+                .dictionary
+                .as_ref()
+                .map(|entries| dictionary_values(entries, column.format, data_type))
+                .transpose()
+        });
+        array.map_err(|error| error.in_column(column.number))
     }
 
     pub(crate) fn request(&mut self, rows: Selection) {

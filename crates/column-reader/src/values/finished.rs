@@ -59,6 +59,11 @@ impl Values {
         Ok(Some(Keys { indexes: cast_slice(&self.slots), dictionary }))
     }
 
+    /// The most bytes that a value takes once its key is looked up; 0 if there are no keys.
+    pub fn longest_entry(&self) -> usize {
+        self.dictionary.as_ref().map_or(0, |dictionary| self.format.width + dictionary.longest)
+    }
+
     /// The slots at which `mask` is set.
     ///
     /// # Panics

@@ -25,6 +25,19 @@ impl Condition {
             array = field.ok_or_else(|| Error::Array(array.data_type().clone()))?;
             nulls = NullBuffer::union(nulls.as_ref(), array.logical_nulls().as_ref());
         }
+        self.with_validity(array, nulls)
+    }
+
+    /// The same for the array of the field itself, which must be null wherever a struct around it is.
+    pub fn evaluate_field(&self, array: &dyn Array) -> Result<BooleanBuffer, Error> {
+        self.with_validity(array, array.logical_nulls())
+    }
+
+    fn with_validity(
+        &self,
+        array: &dyn Array,
+        nulls: Option<NullBuffer>,
+    ) -> Result<BooleanBuffer, Error> {
         Ok(with_nulls(self.test_values(array, nulls.as_ref())?, nulls.as_ref(), self.nulls))
     }
 

@@ -11,7 +11,8 @@ use crate::key::Key;
 /// What is certain of one column in some rows, for [`Condition::judge`](crate::Condition::judge).
 #[derive(Debug, Clone)]
 pub struct Summary {
-    pub(crate) may_hold_nulls: bool,
+    /// False only if no row is null.
+    pub may_hold_nulls: bool,
     /// Values other than NaN, which lie within the bounds.
     pub(crate) may_hold_values: bool,
     pub(crate) min: Option<Key>,

@@ -3,11 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use lamella_arrow_mapping::Node;
 use lamella_column_reader::{Chunk, Reader, Selection, Workspace, leaves};
 
 use super::sizes::{self, Sizes};
 use super::{Piece, Plan};
 use crate::Result;
+use crate::filter::PageMap;
 
 /// More leaves than this would push each other's state out of the cache.
 const MOST_LEAVES: usize = 32;
@@ -25,59 +27,105 @@ pub(crate) struct Lane {
     reader: Option<Reader>,
 }
 
-/// Divides `fields` of `row_group` into lanes, and says how many rows a window should have.
-pub(super) fn divide(
-    plan: &Plan,
-    row_group: usize,
-    fields: impl Iterator<Item = usize>,
-) -> Result<(Vec<Lane>, usize)> {
-    let mut columns = Vec::with_capacity(fields.size_hint().0);
-    for field in fields {
-        leaves(&plan.mapping.fields[field], &mut |leaf, column| {
-            columns.push((field, column, leaf.field.data_type()))
-        });
-    }
-    let mut chunks = Vec::with_capacity(columns.len());
-    for (field, column, data_type) in columns {
-        let (chunk, page_bytes) = plan.file.chunk(row_group, column)?;
-        chunks.push((field, sizes::row_bytes(&chunk, page_bytes, data_type), chunk));
-    }
-    let sizes = Sizes::new(chunks.iter().map(|&(_, row_bytes, _)| row_bytes), &plan.options);
-    let window_rows = sizes.window_rows(&plan.options);
-    let rows = plan.file.footer().row_groups()[row_group].num_rows.min(window_rows as u64);
-    let share = match plan.threads {
-        1 => f64::INFINITY,
-        threads => {
-            (sizes.row_bytes / (threads as f64 * LANES_PER_THREAD)).max(LEAST_BYTES / rows as f64)
-        }
-    };
+/// The leaves of some fields in one row group, with estimates of their sizes.
+pub(crate) struct Chunks {
+    leaves: Vec<Leaf>,
+    sizes: Sizes,
+}
 
-    let (mut lanes, mut rest) = (Vec::new(), &chunks[..]);
-    while !rest.is_empty() {
-        let (mut fields, mut len, mut bytes) = (Vec::new(), 0, 0.0);
-        for field in rest.chunk_by(|a, b| a.0 == b.0) {
-            bytes += field.iter().map(|&(_, row_bytes, _)| row_bytes).sum::<f64>();
-            if len > 0 && (bytes > share || len + field.len() > MOST_LEAVES) {
-                break;
-            }
-            fields.push(field[0].0);
-            len += field.len();
+struct Leaf {
+    field: usize,
+    column: usize,
+    row_bytes: f64,
+    page_bytes: u64,
+    chunk: Chunk,
+}
+
+impl Chunks {
+    /// The chunks of `fields`, which come with ascending numbers.
+    pub(crate) fn new<'a>(
+        plan: &Plan,
+        row_group: usize,
+        pages: &PageMap,
+        fields: impl Iterator<Item = (usize, &'a Node)>,
+    ) -> Result<Self> {
+        let mut columns = Vec::with_capacity(fields.size_hint().0);
+        for (field, node) in fields {
+            leaves(node, &mut |leaf, column| columns.push((field, column, leaf.field.data_type())));
         }
-        let chunks = rest[..len]
-            .iter()
-            .map(|(_, row_bytes, chunk)| (chunk.clone(), sizes.budget(*row_bytes)));
-        lanes.push(Lane { fields: fields.into(), chunks: chunks.collect(), reader: None });
-        rest = &rest[len..];
+        let mut leaves = Vec::with_capacity(columns.len());
+        for (field, column, data_type) in columns {
+            let (chunk, page_bytes) = pages.chunk(plan, row_group, column)?;
+            let row_bytes = sizes::row_bytes(&chunk, page_bytes, data_type);
+            leaves.push(Leaf { field, column, row_bytes, page_bytes, chunk });
+        }
+        Ok(Self {
+            sizes: Sizes::new(leaves.iter().map(|leaf| leaf.row_bytes), &plan.options),
+            leaves,
+        })
     }
-    Ok((lanes, window_rows))
+
+    /// How many rows a window should have.
+    pub(crate) fn window_rows(&self, plan: &Plan) -> usize {
+        self.sizes.window_rows(&plan.options)
+    }
+
+    /// Each leaf's number and bytes.
+    pub(crate) fn ranges(&self) -> Vec<(usize, Range<u64>)> {
+        self.leaves.iter().map(|leaf| (leaf.column, leaf.chunk.range.clone())).collect()
+    }
+
+    /// The chunks of `field`, each with its budget of bytes.
+    pub(crate) fn budgeted(&self, field: usize) -> Vec<(Chunk, usize)> {
+        self.of(field).map(|leaf| (leaf.chunk.clone(), self.sizes.budget(leaf.row_bytes))).collect()
+    }
+
+    /// What a row of `field` takes in its pages, once they are decompressed.
+    pub(crate) fn stored_row_bytes(&self, field: usize) -> f64 {
+        self.of(field).map(|leaf| leaf.page_bytes as f64 / leaf.chunk.rows as f64).sum()
+    }
+
+    fn of(&self, field: usize) -> impl Iterator<Item = &Leaf> {
+        let first = self.leaves.partition_point(|leaf| leaf.field < field);
+        self.leaves[first..].iter().take_while(move |leaf| leaf.field == field)
+    }
+
+    /// Divides the fields into lanes, but for those that are `decoded` elsewhere.
+    pub(super) fn into_lanes(mut self, plan: &Plan, decoded: &[usize]) -> Vec<Lane> {
+        self.leaves.retain(|leaf| !decoded.contains(&leaf.field));
+        let rows = self
+            .leaves
+            .first()
+            .map_or(1, |leaf| leaf.chunk.rows)
+            .min(self.window_rows(plan) as u64);
+        let share = match plan.threads {
+            1 => f64::INFINITY,
+            threads => (self.sizes.row_bytes / (threads as f64 * LANES_PER_THREAD))
+                .max(LEAST_BYTES / rows as f64),
+        };
+
+        let (mut lanes, mut rest) = (Vec::new(), &self.leaves[..]);
+        while !rest.is_empty() {
+            let (mut fields, mut len, mut bytes) = (Vec::new(), 0, 0.0);
+            for field in rest.chunk_by(|a, b| a.field == b.field) {
+                bytes += field.iter().map(|leaf| leaf.row_bytes).sum::<f64>();
+                if len > 0 && (bytes > share || len + field.len() > MOST_LEAVES) {
+                    break;
+                }
+                fields.push(field[0].field);
+                len += field.len();
+            }
+            let chunks = rest[..len]
+                .iter()
+                .map(|leaf| (leaf.chunk.clone(), self.sizes.budget(leaf.row_bytes)));
+            lanes.push(Lane { fields: fields.into(), chunks: chunks.collect(), reader: None });
+            rest = &rest[len..];
+        }
+        lanes
+    }
 }
 
 impl Lane {
-    /// The bytes of its chunks, before it has begun to read.
-    pub(super) fn ranges(&self) -> impl Iterator<Item = Range<u64>> {
-        self.chunks.iter().map(|(chunk, _)| chunk.range.clone())
-    }
-
     /// Whether rows of its last window are left, because they did not fit one batch.
     pub(crate) fn has_pending(&self) -> bool {
         self.reader.as_ref().is_some_and(|reader| reader.pending() > 0)

@@ -18,6 +18,16 @@ impl Meter {
     pub(crate) fn new(file: ParquetFile) -> Self {
         Self { bytes_read: file.opening_bytes().into(), pages_decoded: 0.into(), file }
     }
+
+    /// Tells the source of reads to come, but for those that it will never see.
+    pub(crate) fn announce(&self, ranges: impl IntoIterator<Item = Range<u64>>) {
+        let unread =
+            ranges.into_iter().filter(|range| !range.is_empty() && !self.file.holds(range));
+        let ranges = Vec::from_iter(unread);
+        if !ranges.is_empty() {
+            self.file.source().prefetch(&ranges);
+        }
+    }
 }
 
 impl Fetch for Meter {

@@ -9,19 +9,22 @@ mod selector;
 mod sizes;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use arrow_array::ArrayRef;
+use arrow_schema::{DataType, Field, Schema};
 use lamella_arrow_mapping::{self as arrow_mapping, Mapping};
 use lamella_column_reader::Input;
 use lamella_file_metadata::Footer;
+use lamella_predicate::Predicate;
 
-pub(crate) use lane::Lane;
+pub(crate) use lane::{Chunks, Lane};
 pub(crate) use meter::Meter;
 pub(crate) use selector::{Selector, Window};
 
+use crate::filter::{self, Binding, GroupReport, RowRanges};
 use crate::scan::{Columns, Options};
-use crate::{Error, ParquetFile, Result, Scan};
+use crate::{Error, ErrorKind, ParquetFile, Result, Scan};
 
 /// Less work than this, in stored bytes and values, is done before a thread could start on it.
 const WORTH_A_THREAD: u64 = 256 << 10;
@@ -30,16 +33,25 @@ pub(crate) struct Plan {
     pub(crate) file: ParquetFile,
     pub(crate) options: Options,
     pub(crate) mapping: Mapping,
+    pub(crate) binding: Option<Binding>,
     pub(crate) splits: Vec<Split>,
+    /// Which of the rows that the splits yield are returned. Without a filter, the offset and the
+    /// limit are already in the splits.
+    pub(crate) output: Range<u64>,
     pub(crate) threads: usize,
     pub(crate) meter: Arc<Meter>,
+    reports: Mutex<Vec<GroupReport>>,
 }
 
 /// Some rows of one row group.
 #[derive(Clone, Debug)]
 pub(crate) struct Split {
     pub(crate) row_group: usize,
-    pub(crate) rows: Range<u64>,
+    pub(crate) rows: RowRanges,
+    /// What the rows have yet to pass.
+    pub(crate) predicate: Predicate,
+    /// The position of its report, if there is a filter.
+    pub(crate) report: usize,
 }
 
 /// The same rows of some of a batch's fields.
@@ -55,29 +67,57 @@ pub(crate) struct Piece {
 impl Plan {
     pub(crate) fn new(Scan { file, options }: Scan) -> Result<Self> {
         let mapping = map(file.footer(), &options)?;
-        let splits = splits(file.footer(), &options)?;
-        let rows = splits
-            .iter()
-            .fold(0_u64, |rows, split| rows.saturating_add(split.rows.end - split.rows.start));
-        let share = (rows as f64 / file.footer().num_rows() as f64)
-            * (mapping.fields.len() as f64 / file.footer().schema().root().children().len() as f64);
+        let bind = |filter| Binding::new(filter, file.footer(), &types(&options), &mapping);
+        let binding = options.filter.as_ref().map(bind).transpose()?;
+        let mut splits = splits(file.footer(), &options)?;
+        let (mut skip, mut take) = (options.offset, options.limit.unwrap_or(u64::MAX));
+        let mut output = skip..skip.saturating_add(take);
+        if binding.is_none() {
+            splits.iter_mut().for_each(|split| split.rows = split.rows.page(&mut skip, &mut take));
+            output = 0..u64::MAX;
+        }
+        splits.retain(|split| !split.rows.is_empty() && !output.is_empty());
+        let (meter, reports) = (Arc::new(Meter::new(file.clone())), Mutex::default());
+        let mut plan = Self {
+            file,
+            options,
+            mapping,
+            binding,
+            splits: Vec::new(),
+            output,
+            threads: 1,
+            meter,
+            reports,
+        };
+        plan.splits = filter::prune(&plan, splits)?;
+        plan.threads = plan.useful_threads();
+        Ok(plan)
+    }
+
+    /// The rows of all the splits.
+    pub(crate) fn rows(&self) -> u64 {
+        self.splits.iter().fold(0, |rows, split| rows.saturating_add(split.rows.count()))
+    }
+
+    fn useful_threads(&self) -> usize {
+        let (footer, rows) = (self.file.footer(), self.rows());
+        let fields =
+            self.mapping.fields.len() + self.binding.as_ref().map_or(0, Binding::num_columns);
+        let share = (rows as f64 / footer.num_rows() as f64)
+            * (fields as f64 / footer.schema().root().children().len() as f64);
         let work = rows
-            .saturating_mul(mapping.fields.len() as u64)
-            .max((file.source().len() as f64 * share) as u64);
-        let threads = match options.threads {
+            .saturating_mul(fields as u64)
+            .max((self.file.source().len() as f64 * share) as u64);
+        let threads = match self.options.threads {
             _ if work < WORTH_A_THREAD => 1,
             0 => std::thread::available_parallelism().map_or(1, usize::from),
             threads => threads,
         };
-        let threads = threads.min(usize::try_from(work / WORTH_A_THREAD + 1).unwrap_or(usize::MAX));
-        Ok(Self {
-            meter: Arc::new(Meter::new(file.clone())),
-            file,
-            options,
-            mapping,
-            splits,
-            threads,
-        })
+        threads.min(usize::try_from(work / WORTH_A_THREAD + 1).unwrap_or(usize::MAX))
+    }
+
+    pub(crate) fn reports(&self) -> MutexGuard<'_, Vec<GroupReport>> {
+        self.reports.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A new input for the pages of this scan.
@@ -103,30 +143,51 @@ pub(crate) fn map(footer: &Footer, options: &Options) -> Result<Mapping> {
             Some(&selected[..])
         }
     };
-    let types = arrow_mapping::Options {
+    let mut mapping = arrow_mapping::from_footer(footer, columns, &types(options))?;
+    if let Some(name) = &options.row_numbers {
+        if mapping.schema.column_with_name(name).is_some() {
+            return Err(ErrorKind::NameTaken(name.clone()).into());
+        }
+        let numbers = Field::new(name, DataType::Int64, false).into();
+        let fields = Vec::from_iter(mapping.schema.fields().iter().cloned().chain([numbers]));
+        mapping.schema =
+            Schema::new_with_metadata(fields, mapping.schema.metadata().clone()).into();
+    }
+    Ok(mapping)
+}
+
+fn types(options: &Options) -> arrow_mapping::Options {
+    arrow_mapping::Options {
         strings: options.strings,
         int96: options.int96_unit,
         ..Default::default()
-    };
-    Ok(arrow_mapping::from_footer(footer, columns, &types)?)
+    }
 }
 
-/// The rows of the chosen row groups that the offset and the limit leave. None is empty.
+/// The chosen rows of each chosen row group.
 fn splits(footer: &Footer, options: &Options) -> Result<Vec<Split>> {
+    if let Some(row) = options.last_taken.filter(|&row| row >= footer.num_rows()) {
+        return Err(ErrorKind::NoSuchRow { row, count: footer.num_rows() }.into());
+    }
     let groups = footer.row_groups();
-    let chosen = options.row_groups.clone().unwrap_or_else(|| (0..groups.len()).collect());
-    let (mut skip, mut take) = (options.offset, options.limit.unwrap_or(u64::MAX));
-    let mut splits = Vec::new();
-    for row_group in chosen {
+    let split = |row_group| {
         let missing =
             lamella_file_metadata::Error::NoSuchRowGroup { row_group, count: groups.len() };
-        let rows = groups.get(row_group).ok_or(missing)?.num_rows;
-        let start = skip.min(rows);
-        let len = take.min(rows - start);
-        (skip, take) = (skip - start, take - len);
-        if len > 0 {
-            splits.push(Split { row_group, rows: start..start + len });
-        }
-    }
-    Ok(splits)
+        let group: &lamella_file_metadata::RowGroup = groups.get(row_group).ok_or(missing)?;
+        let (first, count) = (group.first_row, group.num_rows);
+        let rows = match &options.rows {
+            Some(rows) => {
+                rows.within(first..first + count).map(|r| r.start - first..r.end - first).collect()
+            }
+            None => RowRanges::from(0..count),
+        };
+        Ok(Split { row_group, rows, predicate: Predicate::constant(true), report: 0 })
+    };
+    options
+        .row_groups
+        .clone()
+        .unwrap_or_else(|| (0..groups.len()).collect())
+        .into_iter()
+        .map(split)
+        .collect()
 }

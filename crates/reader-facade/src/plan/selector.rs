@@ -3,16 +3,27 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use arrow_array::{Array, ArrayRef, Int64Array};
 use lamella_column_reader::{Selection, Workspace};
 
-use super::lane::{self, Lane};
+use super::lane::{Chunks, Lane};
 use super::{Piece, Plan, Split};
 use crate::Result;
+use crate::filter::{Announcer, PageMap, Sieve, masks};
 
 /// Hands out the wanted rows of one split, a window at a time.
 pub(crate) struct Selector {
-    rows: Range<u64>,
+    split: Split,
+    /// The first row that no window has covered.
+    next: u64,
     window_rows: usize,
+    /// How many more rows the scan could want.
+    wanted: u64,
+    /// Absent if no row needs a test.
+    sieve: Option<Box<Sieve>>,
+    /// The fields that the sieve decodes, and then the row numbers.
+    fields: Arc<[usize]>,
+    announcer: Announcer,
 }
 
 /// Rows for every lane to read. There is at least one.
@@ -24,11 +35,38 @@ pub(crate) struct Window {
 
 impl Selector {
     /// The selector of `split`, and the lanes that follow it.
-    pub(crate) fn open(plan: &Plan, split: &Split, _: &mut Workspace) -> Result<(Self, Vec<Lane>)> {
-        let (lanes, window_rows) =
-            lane::divide(plan, split.row_group, 0..plan.mapping.fields.len())?;
-        plan.file.source().prefetch(&lanes.iter().flat_map(Lane::ranges).collect::<Vec<_>>());
-        Ok((Self { rows: split.rows.clone(), window_rows }, lanes))
+    pub(crate) fn open(
+        plan: &Plan,
+        split: &Split,
+        workspace: &mut Workspace,
+    ) -> Result<(Self, Vec<Lane>)> {
+        let (mut split, pages) = (split.clone(), PageMap::load(plan, split)?);
+        let returned =
+            Chunks::new(plan, split.row_group, &pages, plan.mapping.fields.iter().enumerate())?;
+        let mut window_rows = returned.window_rows(plan);
+        let mut announcer = Announcer::new(pages, &returned);
+        let (mut sieve, mut fields) = (None, Vec::new());
+        match plan.binding.as_ref().filter(|_| split.predicate.as_constant().is_none()) {
+            Some(binding) => {
+                let tested = Sieve::chunks(plan, binding, &split, announcer.pages())?;
+                window_rows = window_rows.min(tested.window_rows(plan));
+                announcer.before_testing(plan, &split, &tested);
+                let opened =
+                    Sieve::open(plan, binding, &mut split, [&tested, &returned], workspace)?;
+                fields = opened.fields(binding);
+                sieve = split.predicate.as_constant().is_none().then(|| opened.into());
+            }
+            None => announcer.all(plan, &split.rows),
+        }
+        let (mut lanes, mut wanted) = (Vec::new(), 0);
+        if split.predicate.as_constant() != Some(false) {
+            (lanes, wanted) = (returned.into_lanes(plan, &fields), plan.output.end);
+        }
+        fields.extend(plan.options.row_numbers.is_some().then_some(plan.mapping.fields.len()));
+        Ok((
+            Self { split, next: 0, window_rows, wanted, sieve, fields: fields.into(), announcer },
+            lanes,
+        ))
     }
 
     /// The most rows that a window has.
@@ -37,16 +75,75 @@ impl Selector {
     }
 
     pub(crate) fn is_finished(&self) -> bool {
-        self.rows.is_empty()
+        let is_idle = self.sieve.as_ref().is_none_or(|sieve| sieve.is_idle());
+        self.wanted == 0 || is_idle && self.split.rows.within(self.next..u64::MAX).next().is_none()
     }
 
     /// Goes through some more rows, and returns those that are wanted, if any are.
-    pub(crate) fn advance(&mut self, _: &Plan, _: &mut Workspace) -> Result<Option<Window>> {
-        let count = (self.rows.end - self.rows.start).min(self.window_rows as u64);
-        let rows = Selection::range(self.rows.start, count as usize);
-        self.rows.start += count;
-        let decoded =
-            Piece { rows: rows.len(), fields: Arc::default(), arrays: Vec::new(), weight: 0 };
+    pub(crate) fn advance(
+        &mut self,
+        plan: &Plan,
+        workspace: &mut Workspace,
+    ) -> Result<Option<Window>> {
+        let Some((rows, mut arrays)) = self.select(plan, workspace)? else { return Ok(None) };
+        self.announcer.before_reading(plan, &self.split, &rows);
+        self.wanted = self.wanted.saturating_sub(rows.len() as u64);
+        if plan.binding.is_some() {
+            plan.reports()[self.split.report].rows_matched += rows.len() as u64;
+        }
+        if plan.options.row_numbers.is_some() {
+            arrays.push(row_numbers(
+                plan.file.footer().row_groups()[self.split.row_group].first_row,
+                &rows,
+            ));
+        }
+        let weight = arrays.iter().map(|array| array.get_buffer_memory_size()).sum();
+        let decoded = Piece { rows: rows.len(), fields: self.fields.clone(), arrays, weight };
         Ok(Some(Window { rows, decoded }))
     }
+
+    fn select(
+        &mut self,
+        plan: &Plan,
+        workspace: &mut Workspace,
+    ) -> Result<Option<(Selection, Vec<ArrayRef>)>> {
+        let mut next_window = || {
+            let window = self.split.rows.window(self.next, self.window_rows as u64);
+            self.next = window.end;
+            window
+        };
+        let (Some(sieve), Some(binding)) = (&mut self.sieve, &plan.binding) else {
+            let window = next_window();
+            let rows = match self.split.rows.within(window.clone()).nth(1) {
+                None => Selection::range(window.start, (window.end - window.start) as usize),
+                Some(_) => Selection::masked(
+                    window.start,
+                    &masks::of_rows(window.clone(), self.split.rows.within(window)),
+                ),
+            };
+            return Ok(Some((rows, Vec::new())));
+        };
+        if sieve.is_idle() {
+            let window = next_window();
+            sieve.start(window.clone(), self.split.rows.within(window));
+        }
+        let passed = sieve.advance(
+            plan,
+            binding,
+            self.wanted.try_into().unwrap_or(usize::MAX),
+            workspace,
+        )?;
+        Ok(passed.map(|passed| (Selection::masked(passed.first, &passed.rows), passed.arrays)))
+    }
+}
+
+fn row_numbers(group_start: u64, rows: &Selection) -> ArrayRef {
+    let Range { start, end } = rows.span();
+    let number = |row: u64| group_start.wrapping_add(row) as i64;
+    let mut numbers = Vec::with_capacity(rows.len());
+    match rows.mask() {
+        Some(mask) => mask.for_each_one(|row| numbers.push(number(start + row as u64))),
+        None => numbers.extend((start..end).map(number)),
+    }
+    Arc::new(Int64Array::from(numbers))
 }

@@ -114,7 +114,7 @@ impl Shared {
 /// The batch that `pieces` make up.
 fn join(plan: &Plan, pieces: Vec<Piece>) -> Result<RecordBatch> {
     let options = RecordBatchOptions::new().with_row_count(pieces.first().map(|piece| piece.rows));
-    let mut arrays = vec![None; plan.mapping.fields.len()];
+    let mut arrays = vec![None; plan.mapping.schema.fields().len()];
     for piece in pieces {
         piece
             .fields

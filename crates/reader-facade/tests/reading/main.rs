@@ -3,6 +3,7 @@
 mod batches;
 mod build;
 mod errors;
+mod filters;
 mod nesting;
 mod pages;
 mod penguins;
