@@ -14,14 +14,15 @@ pub struct Writer {
 impl Writer {
     /// Makes what it can of any text.
     pub fn parse(created_by: &str) -> Self {
-        let text = created_by.split_once(" (").map_or(created_by, |(text, _build)| text).trim();
-        let is_numbered = |(_, last): &(&str, &str)| last.starts_with(|c: char| c.is_ascii_digit());
-        let (application, version) = text
-            .split_once(" version ")
-            .or_else(|| text.rsplit_once(' ').filter(is_numbered))
-            .unwrap_or((text.trim_end_matches(" version"), ""));
-
-        let version = version.trim_start_matches([' ', 'v']);
+        let (application, version) = match created_by.split_once(" version ") {
+            Some((application, version)) => (without_remark(application), without_remark(version)),
+            None => {
+                let text = without_remark(created_by);
+                let is_numbered = |last: &str| last.starts_with(|c: char| c.is_ascii_digit());
+                text.rsplit_once(' ').filter(|(_, last)| is_numbered(last)).unwrap_or((text, ""))
+            }
+        };
+        let version = version.trim_start_matches('v');
         let suffix = version.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
         let mut numbers =
             version[..version.len() - suffix.len()].split('.').map(|n| n.parse().ok());
@@ -76,4 +77,9 @@ impl Writer {
     pub fn writes_zero_crc(&self) -> bool {
         self.application == "Parquet.jl"
     }
+}
+
+/// Drops `(build 0fda28a)`, `(python)` and the like.
+fn without_remark(text: &str) -> &str {
+    text.split_once('(').map_or(text, |(before, _)| before).trim()
 }
