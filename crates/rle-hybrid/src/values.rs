@@ -7,30 +7,37 @@ use std::hint::select_unpredictable;
 use bytemuck::cast_slice_mut;
 use fearless_simd::{dispatch, prelude::*, u8x64, u32x16};
 use lamella_bit_packing::{Unpacker, WINDOW};
+use lamella_kernels::level;
 
 use crate::runs::{Cursor, Run, ShortHeader, whole_bytes};
 use crate::{Error, Value};
 
-pub(crate) fn read_u8(cursor: &mut Cursor, input: &[u8], mut out: &mut [u8]) -> Result<(), Error> {
-    // Levels are often one long repeat, which is filled before the vectors could be set up.
-    while !out.is_empty()
-        && let Some((value, len)) = cursor.take_repeat(input, out.len().min(64), out.len())?
-    {
-        out[..len].fill(value as u8);
-        out = &mut out[len..];
-    }
-    if out.is_empty() {
-        return Ok(());
-    }
-    dispatch!(lamella_kernels::level(), simd => read(simd, cursor, input, out))
+pub(crate) fn read_u8(cursor: &mut Cursor, input: &[u8], out: &mut [u8]) -> Result<(), Error> {
+    read(cursor, input, out)
 }
 
 pub(crate) fn read_u32(cursor: &mut Cursor, input: &[u8], out: &mut [u32]) -> Result<(), Error> {
-    dispatch!(lamella_kernels::level(), simd => read(simd, cursor, input, out))
+    read(cursor, input, out)
 }
 
 #[inline(always)]
-fn read<S: Simd, T: Value>(
+fn read<T: Value>(cursor: &mut Cursor, input: &[u8], mut out: &mut [T]) -> Result<(), Error> {
+    // A batch is often all long repeats, which are filled before an unpacker could be set up.
+    while !out.is_empty() {
+        let Some((value, len)) = cursor.take_repeat(input, out.len().min(64), out.len())? else {
+            return dispatch!(level(), simd => read_any_runs(simd, cursor, input, out));
+        };
+        match T::BITS {
+            8 => out[..len].fill(T::truncate(value.into())),
+            _ => dispatch!(level(), simd => fill(splat::<_, T>(simd, value), out, len)),
+        }
+        out = &mut out[len..];
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn read_any_runs<S: Simd, T: Value>(
     simd: S,
     saved: &mut Cursor,
     input: &[u8],

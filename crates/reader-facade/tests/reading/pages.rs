@@ -205,3 +205,15 @@ fn checksums_are_checked_unless_the_writer_fakes_them() {
     assert_eq!(rows(file(0).by("Parquet.jl version 0.8.0").scan()), ["1"]);
     assert!(failure(file(1).by("Parquet.jl version 0.8.0").scan()).contains("checksum"));
 }
+
+#[test]
+fn alp_pages_hold_only_the_present_values() {
+    let (mut floats, mut doubles) = (Vec::new(), Vec::new());
+    lamella_alp::encode(&[1.25f32, -0.0, f32::NAN, 19.99], &mut floats);
+    lamella_alp::encode(&[1.25f64, -0.0, f64::NAN, 19.99], &mut doubles);
+    for (physical, values) in [(PhysicalType::Float, floats), (PhysicalType::Double, doubles)] {
+        let page = Page::v1(5, Encoding::Alp, &[levels(1, &[1, 0, 1, 1, 1])], values);
+        let file = File::new([SchemaElement::leaf("x", Optional, physical)]).group(5, &[&[page]]);
+        assert_eq!(rows(file.scan()), ["1.25", "null", "-0.0", "NaN", "19.99"]);
+    }
+}
