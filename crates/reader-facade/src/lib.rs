@@ -9,6 +9,7 @@ mod plan;
 mod scan;
 mod schedule;
 mod source;
+pub mod variant;
 
 use std::path::Path;
 

@@ -1,0 +1,87 @@
+//! Variant columns. A scan gives the stored struct; these calls put its values together.
+
+mod shredded;
+mod typed;
+
+use std::sync::Arc;
+
+use arrow_array::builder::{LargeBinaryBuilder, LargeStringBuilder};
+use arrow_array::cast::AsArray;
+use arrow_array::{Array, ArrayRef, LargeStringArray, StructArray};
+use arrow_schema::{DataType, Field};
+pub use lamella_variant::{Builder, Error as EncodingError, Metadata, Object, Slot, Variant};
+
+use self::shredded::Shredded;
+
+/// The name of Arrow's canonical extension type, which the field of a Variant column has.
+pub const EXTENSION_NAME: &str = "arrow.parquet.variant";
+
+/// Why a column's parts do not make Variant values.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error(transparent)]
+    Encoding(#[from] EncodingError),
+    #[error("a Variant is a struct of binary metadata and a value or typed_value, not {0}")]
+    Layout(DataType),
+    #[error("a Variant cannot be shredded as {0}")]
+    TypedValue(DataType),
+    #[error("a shredded Variant has both a value and a typed_value")]
+    Conflict,
+    #[error("a Variant has shredded fields, but its value is not an object")]
+    NotAnObject,
+}
+
+/// Whether `field` is a Variant column.
+pub fn is_variant(field: &Field) -> bool {
+    field.extension_type_name() == Some(EXTENSION_NAME)
+}
+
+/// The values of a Variant column, shredded or not, as a struct of `metadata` and `value`.
+pub fn unshred(column: &dyn Array) -> Result<StructArray, Error> {
+    let mut parts = [LargeBinaryBuilder::new(), LargeBinaryBuilder::new()];
+    each_row(column, |row| {
+        let (metadata, value) = row.unwrap_or_default();
+        parts[0].append_value(metadata);
+        parts[1].append_value(value);
+        Ok(())
+    })?;
+    let fields = ["metadata", "value"].map(|name| Field::new(name, DataType::LargeBinary, false));
+    let parts = parts.map(|mut part| Arc::new(part.finish()) as ArrayRef);
+    Ok(StructArray::new(fields.into_iter().collect(), parts.into(), column.nulls().cloned()))
+}
+
+/// The values of a Variant column, shredded or not, as [JSON](Variant::to_json).
+pub fn to_json(column: &dyn Array) -> Result<LargeStringArray, Error> {
+    let (mut texts, mut text) = (LargeStringBuilder::new(), Vec::new());
+    each_row(column, |row| {
+        text.clear();
+        if let Some((metadata, value)) = row {
+            Variant::new(metadata, value)?.write_json(&mut text)?;
+        }
+        texts.append_option(row.and(Some(str::from_utf8(&text)?)));
+        Ok(())
+    })?;
+    Ok(texts.finish())
+}
+
+/// Hands `visit` the metadata and value of each row, or `None` for a null.
+fn each_row(
+    column: &dyn Array,
+    mut visit: impl FnMut(Option<(&[u8], &[u8])>) -> Result<(), EncodingError>,
+) -> Result<(), Error> {
+    let layout = || Error::Layout(column.data_type().clone());
+    let metadata = column.as_struct_opt().and_then(|parts| parts.column_by_name("metadata"));
+    let metadata = metadata.and_then(|array| typed::binary(array)).ok_or_else(layout)?;
+    let (values, mut builder) = (Shredded::new(column)?, Builder::default());
+    for row in 0..column.len() {
+        if column.is_null(row) {
+            visit(None)?;
+        } else {
+            let (names, _) = Metadata::parse(metadata(row).unwrap_or_default())?;
+            visit(Some(builder.build(|slot| values.write(row, names, slot))?))?;
+        }
+    }
+    Ok(())
+}
