@@ -1,0 +1,16 @@
+#![doc = include_str!("../README.md")]
+
+mod decrypt;
+mod encrypt;
+mod error;
+mod key;
+mod key_file;
+pub mod key_material;
+mod module;
+
+pub use decrypt::{Decryption, FileDecryptor, KeyRequest};
+pub use encrypt::{Encryption, FileEncryptor};
+pub use error::{Error, KeyError};
+pub use key::Key;
+pub use key_file::KeyFile;
+pub use module::{Algorithm, ChunkCipher, Module, sealed_len};
