@@ -13,7 +13,9 @@ mod workspace;
 
 pub use error::{Error, ErrorKind, Failure};
 pub use limits::Limits;
-pub use pages::{Chunk, Fetch, Input, Page, PageLocation, PageStream, Position, Quirks};
+pub use pages::{
+    Chunk, Fetch, Helpers, Input, Page, PageJob, PageLocation, PageStream, Position, Quirks,
+};
 pub use pool::Block;
 pub use reader::{Columns, Reader, leaves};
 pub use selection::Selection;

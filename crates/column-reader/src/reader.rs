@@ -97,6 +97,12 @@ impl Reader {
         self.leaves.first_mut().map_or(Ok(None), |leaf| leaf.dictionary(data_type, &mut cx))
     }
 
+    /// Offers each leaf's next `depth` pages to the workspace's [`Helpers`](crate::Helpers). It suits
+    /// a reader that will go on to the last row, since it cannot know which pages will be skipped.
+    pub fn share_pages(&mut self, depth: usize) {
+        self.leaves.iter_mut().for_each(|leaf| leaf.share_pages(depth));
+    }
+
     /// Asks for `rows`, in place of any that are still pending.
     ///
     /// # Panics

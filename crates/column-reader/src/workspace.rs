@@ -1,8 +1,10 @@
+use std::sync::Arc;
+
 use lamella_compression::Decompressor;
 use lamella_kernels::Bitmap;
 
-use crate::Block;
 use crate::values::Scratch;
+use crate::{Block, Helpers};
 
 /// What one thread reuses from column to column: decompression contexts and scratch memory.
 #[derive(Default)]
@@ -11,6 +13,7 @@ pub struct Workspace {
     pub(crate) scratch: Scratch,
     pub(crate) masks: Masks,
     pub(crate) pages_decoded: u64,
+    pub(crate) helpers: Option<Arc<dyn Helpers>>,
 }
 
 /// The definition levels at hand, and bitmaps over them and over the leaf's slots among them.
@@ -24,6 +27,11 @@ pub(crate) struct Masks {
 }
 
 impl Workspace {
+    /// A workspace whose readers can [share pages](crate::Reader::share_pages) with `helpers`.
+    pub fn with_helpers(helpers: Arc<dyn Helpers>) -> Self {
+        Self { helpers: Some(helpers), ..Self::default() }
+    }
+
     /// The pages decoded since the last call.
     pub fn take_pages_decoded(&mut self) -> u64 {
         std::mem::take(&mut self.pages_decoded)

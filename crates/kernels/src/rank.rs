@@ -33,6 +33,11 @@ fn fill_ranks<S: Simd>(simd: S, counted: Bits<'_>, at: Bits<'_>, out: &mut [i32]
             total += counted.count_ones() as i32;
             continue;
         }
+        if at.is_power_of_two() {
+            out[written] = total + (counted & (at - 1)).count_ones() as i32;
+            (total, written) = (total + counted.count_ones() as i32, written + 1);
+            continue;
+        }
         for first in (0..64).step_by(lanes) {
             let (counted, at) =
                 (counted >> first & ((1 << lanes) - 1), at >> first & ((1 << lanes) - 1));

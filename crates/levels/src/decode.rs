@@ -7,8 +7,10 @@ use crate::Error;
 /// The definition and repetition level of each entry of one column, for whole records.
 #[derive(Clone, Copy, Debug)]
 pub struct Levels<'a> {
-    definition: &'a [u8],
+    /// Absent if every entry has a value.
+    definition: Option<&'a [u8]>,
     repetition: Option<&'a [u8]>,
+    len: usize,
 }
 
 /// A depth of list nesting: the records themselves, or the elements of one list.
@@ -28,13 +30,26 @@ impl Scope {
 impl<'a> Levels<'a> {
     /// The levels of a column. One that is in no list has no `repetition` levels.
     pub fn new(definition: &'a [u8], repetition: Option<&'a [u8]>) -> Result<Self, Error> {
+        Self::checked(Some(definition), repetition, definition.len())
+    }
+
+    /// The levels of a column with no null or empty list: every definition level is the maximum.
+    pub fn fully_defined(repetition: &'a [u8]) -> Result<Self, Error> {
+        Self::checked(None, Some(repetition), repetition.len())
+    }
+
+    fn checked(
+        definition: Option<&'a [u8]>,
+        repetition: Option<&'a [u8]>,
+        len: usize,
+    ) -> Result<Self, Error> {
         match repetition {
-            _ if i32::try_from(definition.len()).is_err() => Err(Error::TooManyEntries),
-            Some(repetition) if repetition.len() != definition.len() => {
-                Err(Error::Unpaired { definition: definition.len(), repetition: repetition.len() })
+            _ if i32::try_from(len).is_err() => Err(Error::TooManyEntries),
+            Some(repetition) if repetition.len() != len => {
+                Err(Error::Unpaired { definition: len, repetition: repetition.len() })
             }
             Some([1..=u8::MAX, ..]) => Err(Error::StartsInsideRecord),
-            _ => Ok(Self { definition, repetition }),
+            _ => Ok(Self { definition, repetition, len }),
         }
     }
 
@@ -50,10 +65,10 @@ impl<'a> Levels<'a> {
     }
 
     fn defined(self, level: u8) -> Bitmap {
-        let mut defined = Bitmap::with_capacity(self.definition.len());
-        match level {
-            0 => defined.push_ones(self.definition.len()),
-            _ => compare(self.definition, level..=u8::MAX, &mut defined),
+        let mut defined = Bitmap::with_capacity(self.len);
+        match self.definition.filter(|_| level > 0) {
+            Some(definition) => compare(definition, level..=u8::MAX, &mut defined),
+            None => defined.push_ones(self.len),
         }
         defined
     }
@@ -82,7 +97,7 @@ impl Slots<'_> {
     /// For a field that is present from level `definition` up, a bit for each slot: set where the
     /// field is not null. `None` if it is null nowhere.
     pub fn validity(&self, definition: u8) -> Option<Bitmap> {
-        if definition <= self.scope.definition {
+        if definition <= self.scope.definition || self.levels.definition.is_none() {
             return None;
         }
         let mut validity = self.levels.defined(definition);

@@ -49,16 +49,14 @@ fn build(
         return leaf(values, data_type).map_err(|error| error.in_column(column));
     }
 
-    let first = leaves.as_slice().first().ok_or_else(no_leaf)?;
-    let Some(stored) = first.levels.clone() else {
-        // With no levels, the path to the first leaf is all required structs.
-        return structure(node, leaves, scope, None, None);
-    };
+    let stored = leaves.as_slice().first().ok_or_else(no_leaf)?.levels.clone();
     let computed;
     let (levels, slots) = match known {
         Some(known) => known,
         None => {
-            let levels = Levels::new(&stored.definition, stored.repetition.as_deref())?;
+            let Some(levels) = stored.get()? else {
+                return structure(node, leaves, scope, None, None);
+            };
             computed = levels.slots(scope);
             (levels, &computed)
         }

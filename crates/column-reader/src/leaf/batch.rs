@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use arrow_buffer::Buffer;
 use lamella_kernels::{Bits, compare, compress};
+use lamella_levels::Levels;
 
 use super::Column;
 use super::data_page::DataPage;
@@ -17,7 +18,10 @@ use crate::{Values, Workspace};
 pub(super) struct Output {
     pub(super) rows: usize,
     values: Builder,
+    /// Absent for as long as every entry has a value.
     definition: Option<Growing>,
+    entries: usize,
+    capacity: usize,
     repetition: Option<Growing>,
 }
 
@@ -26,23 +30,37 @@ pub(crate) struct LeafBatch {
     /// No less than its bytes.
     weight: usize,
     pub(crate) values: Values,
-    pub(crate) levels: Option<StoredLevels>,
+    pub(crate) levels: StoredLevels,
 }
 
 #[derive(Clone)]
 pub(crate) struct StoredLevels {
-    pub(crate) definition: Buffer,
-    pub(crate) repetition: Option<Buffer>,
+    /// Absent if every entry has a value, or no struct or list is built from them.
+    definition: Option<Buffer>,
+    repetition: Option<Buffer>,
+}
+
+impl StoredLevels {
+    /// `None` if there is neither a list nor a null to find in them.
+    pub(crate) fn get(&self) -> Result<Option<Levels<'_>>> {
+        Ok(match (self.definition.as_deref(), self.repetition.as_deref()) {
+            (Some(definition), repetition) => Some(Levels::new(definition, repetition)?),
+            (None, repetition) => repetition.map(Levels::fully_defined).transpose()?,
+        })
+    }
 }
 
 impl Output {
     pub(super) fn new(column: &Column, entries: usize) -> Result<Self> {
-        let levels = |wanted: bool| wanted.then(|| Growing::with_capacity(entries)).transpose();
         Ok(Self {
             rows: 0,
             values: Builder::new(column.format, entries, column.keys)?,
-            definition: levels(column.keeps_levels)?,
-            repetition: levels(column.max_repetition > 0)?,
+            definition: None,
+            entries: 0,
+            capacity: entries,
+            repetition: (column.max_repetition > 0)
+                .then(|| Growing::with_capacity(entries))
+                .transpose()?,
         })
     }
 
@@ -77,7 +95,7 @@ impl Output {
         } = workspace;
         let max = column.max_definition;
         page.left -= count;
-        let Some(kept) = &mut self.definition else {
+        if !column.keeps_levels {
             let present = page.definition.read_present(count, present)?;
             return self.values.append(
                 &mut page.values,
@@ -86,19 +104,38 @@ impl Output {
                 [present, keep],
                 scratch,
             );
-        };
+        }
+        let (before, constant) = (self.entries, page.definition.take_constant(count)?);
+        self.entries += keep.map_or(count, Bits::count_ones);
+        if constant == Some(max) {
+            if let Some(kept) = &mut self.definition {
+                kept.grow(self.entries - before)?.fill(max);
+            }
+            return self.values.append(&mut page.values, dictionary, count, [None, keep], scratch);
+        }
         let levels = levels.scratch(count)?;
-        let constant = page.definition.take_constant(count)?;
         match constant {
             Some(level) => levels.fill(level),
             None => page.definition.read(levels)?,
         }
+        let kept = match &mut self.definition {
+            Some(kept) => kept,
+            absent => absent.insert(Growing::with_capacity(self.capacity)?),
+        };
+        kept.grow(before - kept.len())?.fill(max);
         append_levels(kept, levels, keep)?;
-        if constant == Some(max) {
-            return self.values.append(&mut page.values, dictionary, count, [None, keep], scratch);
+
+        compare(levels, max..=max, present.clear());
+        if column.slot_definition == 0 {
+            return self.values.append(
+                &mut page.values,
+                dictionary,
+                count,
+                [Some(present.bits()), keep],
+                scratch,
+            );
         }
         // Null and empty lists have entries but no slots.
-        compare(levels, max..=max, present.clear());
         compare(levels, column.slot_definition..=max, slots.clear());
         valid_slots.clear().extend_selected(present.bits(), slots.bits());
         let keep = keep.map(|keep| {
@@ -116,10 +153,9 @@ impl Output {
 
     pub(super) fn finish(mut self, budget: usize) -> LeafBatch {
         let weight = self.weight(budget);
-        let repetition = self.repetition.map(Growing::into_buffer);
-        let levels = self
-            .definition
-            .map(|levels| StoredLevels { definition: levels.into_buffer(), repetition });
+        let [definition, repetition] =
+            [self.definition, self.repetition].map(|levels| levels.map(Growing::into_buffer));
+        let levels = StoredLevels { definition, repetition };
         LeafBatch { rows: self.rows, weight, values: self.values.finish(), levels }
     }
 }
@@ -161,10 +197,10 @@ impl LeafBatch {
             rows,
             weight: self.weight,
             values: self.values.slice(slots),
-            levels: self.levels.as_ref().map(|levels| StoredLevels {
-                definition: cut(&levels.definition),
-                repetition: levels.repetition.as_ref().map(cut),
-            }),
+            levels: StoredLevels {
+                definition: self.levels.definition.as_ref().map(cut),
+                repetition: self.levels.repetition.as_ref().map(cut),
+            },
         };
         let first = part(rows, 0..slots, &|levels| levels.slice_with_length(0, entries));
         (
@@ -175,21 +211,18 @@ impl LeafBatch {
 
     /// After each row, the number of entries and of slots so far.
     fn row_ends(&self, column: &Column) -> impl Iterator<Item = (usize, usize)> {
-        let repeated = self
-            .levels
-            .as_ref()
-            .and_then(|levels| Some((&levels.definition, levels.repetition.as_ref()?)));
+        let StoredLevels { definition, repetition } = &self.levels;
         (0..self.rows).scan((0, 0), move |(entries, slots), _| {
-            let Some((definition, repetition)) = repeated else {
+            let Some(repetition) = repetition else {
                 (*entries, *slots) = (*entries + 1, *slots + 1);
                 return Some((*entries, *slots));
             };
             let len =
                 1 + repetition[*entries + 1..].iter().take_while(|&&level| level != 0).count();
-            *slots += definition[*entries..][..len]
-                .iter()
-                .filter(|&&level| level >= column.slot_definition)
-                .count();
+            let has_slot = |&&level: &&u8| level >= column.slot_definition;
+            *slots += definition
+                .as_ref()
+                .map_or(len, |levels| levels[*entries..][..len].iter().filter(has_slot).count());
             *entries += len;
             Some((*entries, *slots))
         })

@@ -7,11 +7,13 @@ use lamella_page_header::{Content, DataLayout, Encoding};
 use super::data_page::DataPage;
 use super::{Column, Context};
 use crate::error::Result;
+use crate::pages::Ahead;
 use crate::values::{Decoder, Dictionary};
 use crate::{Chunk, Error, ErrorKind, Page, PageStream, Position};
 
 pub(super) struct Cursor {
     pages: PageStream,
+    ahead: Option<Box<Ahead>>,
     pub(super) page: Option<DataPage>,
     /// The data page last met.
     position: Option<Position>,
@@ -31,6 +33,7 @@ impl Cursor {
         Self {
             trusts_index: !chunk.quirks.carries_delta_prefix,
             pages: PageStream::new(chunk),
+            ahead: None,
             page: None,
             position: None,
             unread_dictionary: None,
@@ -42,6 +45,10 @@ impl Cursor {
 
     pub(super) fn chunk(&self) -> &Chunk {
         self.pages.chunk()
+    }
+
+    pub(super) fn share_pages(&mut self, depth: usize) {
+        self.ahead = Some(Ahead::new(self.chunk().clone(), depth).into());
     }
 
     pub(super) fn locate(&self, error: Error) -> Error {
@@ -67,7 +74,7 @@ impl Cursor {
 
     /// Lets go of all memory, once the last row is read.
     pub(super) fn release(&mut self) {
-        (self.page, self.dictionary) = (None, None);
+        (self.page, self.dictionary, self.ahead) = (None, None, None);
         self.pages.release();
     }
 
@@ -112,7 +119,10 @@ impl Cursor {
     ) -> Result<()> {
         let carried = self.page.take().filter(|_| self.chunk().quirks.carries_delta_prefix);
         let previous = carried.and_then(|page| page.values.previous().map(<[u8]>::to_vec));
-        let body = self.pages.load(page, cx.input, cx.workspace)?;
+        let body = match &mut self.ahead {
+            Some(ahead) => ahead.load(&mut self.pages, page, cx.input, cx.workspace)?,
+            None => self.pages.load(page, cx.input, cx.workspace)?,
+        };
         let page =
             self.page.insert(DataPage::new(&body, layout, column, previous.unwrap_or_default())?);
         if let Decoder::Indexes(_) = page.values

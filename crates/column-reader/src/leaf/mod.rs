@@ -107,6 +107,10 @@ impl LeafReader {
         array.map_err(|error| error.in_column(column.number))
     }
 
+    pub(crate) fn share_pages(&mut self, depth: usize) {
+        self.cursor.share_pages(depth);
+    }
+
     pub(crate) fn request(&mut self, rows: Selection) {
         (self.wanted, self.held) = (rows, None);
     }

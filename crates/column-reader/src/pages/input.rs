@@ -65,6 +65,11 @@ impl Input {
         }
     }
 
+    /// Another input on the same source, for another thread.
+    pub(crate) fn fork(&self) -> Self {
+        Self { source: self.source.clone(), runs: Vec::new(), merged: Window::default(), ..*self }
+    }
+
     /// Notes that `chunk` will be read, so that one fetch can serve it and its neighbours.
     pub(crate) fn expect(&mut self, chunk: &Chunk) {
         let Range { start, end } = chunk.range;

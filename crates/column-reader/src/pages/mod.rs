@@ -1,10 +1,13 @@
 //! From the bytes of a column chunk to its decompressed pages.
 
+mod ahead;
 mod chunk;
 mod input;
 mod page;
 mod stream;
 
+pub(crate) use ahead::Ahead;
+pub use ahead::{Helpers, PageJob};
 pub use chunk::{Chunk, PageLocation, Quirks};
 pub use input::{Fetch, Input};
 pub use page::{Page, Position};

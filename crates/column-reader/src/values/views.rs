@@ -129,10 +129,17 @@ pub(crate) fn of_joined(
     text: bool,
     out: &mut [View],
 ) -> Result<(), ErrorKind> {
-    let mut at = place.start;
-    for (slot, &len) in out.iter_mut().zip(lengths) {
-        *slot = view(data, at..at + len as usize, buffer);
-        at += len as usize;
+    let lengths = &lengths[..out.len()];
+    // The same loop twice: where it knows that no value is long, it has half as much to do.
+    match lamella_kernels::max(lengths) as usize {
+        ..=INLINE => fill(
+            data,
+            place.start,
+            lengths.iter().map(|&len| INLINE.min(len as usize)),
+            buffer,
+            out,
+        ),
+        _ => fill(data, place.start, lengths.iter().map(|&len| len as usize), buffer, out),
     }
     if text {
         let joined = &data[place];
@@ -147,6 +154,20 @@ pub(crate) fn of_joined(
         }
     }
     Ok(())
+}
+
+#[inline(never)]
+fn fill(
+    data: &[u8],
+    mut at: usize,
+    lengths: impl Iterator<Item = usize>,
+    buffer: u32,
+    out: &mut [View],
+) {
+    for (slot, len) in out.iter_mut().zip(lengths) {
+        *slot = view(data, at..at + len, buffer);
+        at += len;
+    }
 }
 
 fn check_utf8(bytes: &[u8]) -> Result<(), ErrorKind> {

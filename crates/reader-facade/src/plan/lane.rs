@@ -25,6 +25,11 @@ pub(crate) struct Lane {
     /// Each leaf's chunk and its budget of bytes, until the reader is made.
     chunks: Vec<(Chunk, usize)>,
     reader: Option<Reader>,
+    /// Its share of the row group's work, by the bytes of its pages.
+    share: f64,
+    shares_pages: bool,
+    /// About how many bytes it decodes to.
+    pub(crate) bytes: usize,
 }
 
 /// The leaves of some fields in one row group, with estimates of their sizes.
@@ -93,11 +98,11 @@ impl Chunks {
     /// Divides the fields into lanes, but for those that are `decoded` elsewhere.
     pub(super) fn into_lanes(mut self, plan: &Plan, decoded: &[usize]) -> Vec<Lane> {
         self.leaves.retain(|leaf| !decoded.contains(&leaf.field));
-        let rows = self
-            .leaves
-            .first()
-            .map_or(1, |leaf| leaf.chunk.rows)
-            .min(self.window_rows(plan) as u64);
+        let group_rows = self.leaves.first().map_or(1, |leaf| leaf.chunk.rows);
+        let rows = group_rows.min(self.window_rows(plan) as u64);
+        let stored =
+            |leaves: &[Leaf]| leaves.iter().map(|leaf| leaf.page_bytes as f64).sum::<f64>();
+        let all_stored = stored(&self.leaves);
         let share = match plan.threads {
             1 => f64::INFINITY,
             threads => (self.sizes.row_bytes / (threads as f64 * LANES_PER_THREAD))
@@ -118,14 +123,32 @@ impl Chunks {
             let chunks = rest[..len]
                 .iter()
                 .map(|leaf| (leaf.chunk.clone(), self.sizes.budget(leaf.row_bytes)));
-            lanes.push(Lane { fields: fields.into(), chunks: chunks.collect(), reader: None });
+            let row_bytes: f64 = rest[..len].iter().map(|leaf| leaf.row_bytes).sum();
+            lanes.push(Lane {
+                fields: fields.into(),
+                chunks: chunks.collect(),
+                reader: None,
+                share: stored(&rest[..len]) / all_stored,
+                shares_pages: false,
+                bytes: (row_bytes * group_rows as f64) as usize,
+            });
             rest = &rest[len..];
+        }
+        if plan.threads > 1 {
+            // The longest step starts first, so that the others end during it.
+            lanes.sort_by(|a, b| b.share.total_cmp(&a.share));
         }
         lanes
     }
 }
 
 impl Lane {
+    /// Says that every row of the row group will be read, so that idle threads can load the pages
+    /// of a lane that would hold the others up.
+    pub(super) fn reads_all(&mut self, plan: &Plan) {
+        self.shares_pages = plan.threads > 1 && self.share * 3.0 * plan.threads as f64 > 2.0;
+    }
+
     /// Whether rows of its last window are left, because they did not fit one batch.
     pub(crate) fn has_pending(&self) -> bool {
         self.reader.as_ref().is_some_and(|reader| reader.pending() > 0)
@@ -143,13 +166,13 @@ impl Lane {
             let reader = match &mut self.reader {
                 Some(reader) => reader,
                 None => {
-                    let chunks = std::mem::take(&mut self.chunks);
-                    self.reader.insert(Reader::new(
-                        plan.input(),
-                        plan.file.footer().schema(),
-                        fields(),
-                        chunks,
-                    )?)
+                    let (schema, chunks) =
+                        (plan.file.footer().schema(), std::mem::take(&mut self.chunks));
+                    let mut reader = Reader::new(plan.input(), schema, fields(), chunks)?;
+                    if self.shares_pages {
+                        reader.share_pages(2 + (self.share * plan.threads as f64 * 1.5) as usize);
+                    }
+                    self.reader.insert(reader)
                 }
             };
             window.inspect(|rows| reader.request(rows));

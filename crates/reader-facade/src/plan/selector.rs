@@ -62,6 +62,13 @@ impl Selector {
         if split.predicate.as_constant() != Some(false) {
             (lanes, wanted) = (returned.into_lanes(plan, &fields), plan.output.end);
         }
+        let all = 0..plan.file.footer().row_groups()[split.row_group].num_rows;
+        if sieve.is_none()
+            && wanted >= all.end
+            && split.rows.within(all.clone()).next() == Some(all)
+        {
+            lanes.iter_mut().for_each(|lane| lane.reads_all(plan));
+        }
         fields.extend(plan.options.row_numbers.is_some().then_some(plan.mapping.fields.len()));
         Ok((
             Self { split, next: 0, window_rows, wanted, sieve, fields: fields.into(), announcer },

@@ -6,9 +6,9 @@ use lamella_column_reader::Chunk;
 use crate::scan::Options;
 
 /// By default a batch is about this large, so that it is still in cache when the caller gets it.
-const CACHED_BYTES: f64 = (4 << 20) as f64;
-/// But each of its arrays should be at least this large, to be worth building.
-const ARRAY_BYTES: f64 = (16 << 10) as f64;
+const CACHED_BYTES: f64 = (12 << 20) as f64;
+/// But its arrays should be large enough to be worth building, and gain nothing past a point.
+const ARRAY_BYTES: [f64; 2] = [(16 << 10) as f64, (1 << 20) as f64];
 const MOST_ROWS: usize = 64 << 10;
 
 /// About how many bytes a row of `chunk` takes as `data_type`, if its pages hold `page_bytes`.
@@ -43,9 +43,10 @@ impl Sizes {
     /// cut a batch short.
     pub(super) fn window_rows(&self, options: &Options) -> usize {
         let rows_in = |bytes: f64| (bytes / self.row_bytes.max(0.001)) as usize;
-        let cached = || rows_in(CACHED_BYTES.max(self.leaves * ARRAY_BYTES)).min(MOST_ROWS);
+        let [least, most] = ARRAY_BYTES.map(|bytes| bytes * self.leaves);
+        let cached = || rows_in(CACHED_BYTES.clamp(least, most)).clamp(1, MOST_ROWS);
         let rows = rows_in(self.batch_bytes / 2.0).max(1);
-        options.batch_rows.unwrap_or_else(|| 1 << cached().max(1).ilog2()).min(rows)
+        options.batch_rows.unwrap_or_else(|| 1 << (cached() * 4 / 3).ilog2()).min(rows)
     }
 
     /// A leaf's share of a batch: half by its estimate, and half the same for all.

@@ -3,19 +3,23 @@
 use std::any::Any;
 use std::collections::VecDeque;
 
+use lamella_column_reader::PageJob;
+
 use super::group::Group;
 use super::task::{Outcome, Task, Work};
 use crate::Error;
 use crate::plan::{Piece, Plan};
 
-/// The decoded bytes that may wait for the caller, for each thread.
-const AHEAD_BYTES: usize = 12 << 20;
+/// The decoded bytes that may wait for the caller, with few threads and for each of many.
+const AHEAD_BYTES: usize = 40 << 20;
+const AHEAD_BYTES_PER_THREAD: usize = 10 << 20;
 
 #[derive(Default)]
 pub(super) struct Board {
     /// The splits from `first` on that have been started.
     groups: VecDeque<Group>,
     first: usize,
+    pages: VecDeque<PageJob>,
     panic: Option<Box<dyn Any + Send>>,
     /// The threads that are asleep.
     pub(super) waiting: usize,
@@ -47,28 +51,52 @@ impl Board {
         }
     }
 
-    /// The task whose rows the caller will want soonest. Once enough is waiting for the caller,
-    /// only a task that its next batch needs.
-    pub(super) fn claim(&mut self, plan: &Plan) -> Option<Task> {
-        let waiting: usize = self.groups.iter().map(|group| group.weight).sum();
-        let has_room = waiting < AHEAD_BYTES * plan.threads;
-        let open = self.groups.iter_mut().take(if has_room { usize::MAX } else { 1 });
-        let task = (self.first..)
-            .zip(open)
-            .find_map(|(split, group)| Some(Task { split, work: group.claim(has_room)? }));
-        task.or_else(|| {
-            // A group holds pages and dictionaries until it is decoded, and after that only arrays.
-            let decoding = self.groups.iter().filter(|group| !group.is_decoded()).count();
-            let split = self.first + self.groups.len();
-            (has_room
-                && decoding < plan.threads
-                && self.groups.len() < 4 * plan.threads
-                && split < plan.splits.len())
+    /// The next task for a thread that last worked on the split `last`.
+    ///
+    /// Row groups that fit the allowance side by side each stay with one thread, and so in one
+    /// core's cache. Otherwise the rows that the caller wants soonest come first. Once enough is
+    /// waiting for the caller, only what its next batch needs is done.
+    pub(super) fn claim(&mut self, plan: &Plan, last: Option<usize>) -> Option<Task> {
+        let allowance = AHEAD_BYTES.max(AHEAD_BYTES_PER_THREAD * plan.threads);
+        let has_room = self.groups.iter().map(|group| group.weight).sum::<usize>() < allowance;
+        let small = self.groups.iter().all(|group| group.bytes <= allowance / plan.threads);
+        let own = last.and_then(|split| split.checked_sub(self.first));
+        let claim = |board: &mut Self, index: usize| {
+            let work = board.groups.get_mut(index)?.claim(has_room, small)?;
+            Some(Task::Split(board.first + index, work))
+        };
+        if !has_room {
+            return claim(self, 0).or_else(|| self.claim_page());
+        }
+        let apart =
+            small.then(|| own.and_then(|index| claim(self, index)).or_else(|| self.begin(plan)));
+        (apart.flatten())
+            .or_else(|| (0..self.groups.len()).find_map(|index| claim(self, index)))
+            .or_else(|| self.claim_page())
+            .or_else(|| self.begin(plan))
+    }
+
+    /// Starts the next split. A group holds pages and dictionaries until it is decoded, and after
+    /// that only arrays.
+    fn begin(&mut self, plan: &Plan) -> Option<Task> {
+        let split = self.first + self.groups.len();
+        let decoding = self.groups.iter().filter(|group| !group.is_decoded()).count();
+        (split < plan.splits.len()
+            && decoding < plan.threads
+            && self.groups.len() < 4 * plan.threads)
             .then(|| {
                 self.groups.push_back(Group::default());
-                Task { split, work: Work::Select(None) }
+                Task::Split(split, Work::Select(None))
             })
-        })
+    }
+
+    fn claim_page(&mut self) -> Option<Task> {
+        std::iter::from_fn(|| self.pages.pop_front()).find(PageJob::is_open).map(Task::Page)
+    }
+
+    pub(super) fn offer(&mut self, job: PageJob) {
+        self.pages.retain(PageJob::is_open);
+        self.pages.push_back(job);
     }
 
     pub(super) fn post(&mut self, outcome: Outcome) {
@@ -79,6 +107,7 @@ impl Board {
             Outcome::Read { split, number, lane, result } => {
                 self.groups[split - self.first].post_read(number, lane, result);
             }
+            Outcome::Loaded => {}
             Outcome::Panicked(panic) => self.panic = Some(panic),
         }
     }

@@ -22,6 +22,8 @@ pub(super) struct Group {
     delivered: u64,
     /// The bytes of the pieces that are waiting.
     pub(super) weight: usize,
+    /// About how many bytes all its rows decode to, once it is open.
+    pub(super) bytes: usize,
 }
 
 struct Follower {
@@ -42,7 +44,8 @@ struct Outbox {
 
 impl Group {
     /// The step that is furthest behind. Without `room`, only one that the next batch waits for.
-    pub(super) fn claim(&mut self, room: bool) -> Option<Work> {
+    /// A `small` group may be decoded whole before the caller has any of it.
+    pub(super) fn claim(&mut self, room: bool, small: bool) -> Option<Work> {
         let due = |outbox: &Outbox| room || outbox.pieces.is_empty();
         let has_work = |follower: &Follower| {
             follower
@@ -61,7 +64,7 @@ impl Group {
         let leads = |selector: &mut Selector| {
             let (selected, window) = (self.selected.rows, selector.window_rows() as u64);
             due(&self.selected)
-                && selected - self.delivered < window.saturating_mul(AHEAD_WINDOWS)
+                && (small || selected - self.delivered < window.saturating_mul(AHEAD_WINDOWS))
                 && behind.is_none_or(|(rows, _)| selected - rows < window)
         };
         if let Some(selector) = self.selector.take_if(leads) {
@@ -89,6 +92,7 @@ impl Group {
             windows: VecDeque::new(),
             outbox: Outbox::default(),
         };
+        self.bytes = lanes.iter().fold(self.bytes, |bytes, lane| bytes.saturating_add(lane.bytes));
         self.lanes.extend(lanes.into_iter().map(follow));
         self.finished_selecting = selector.is_finished();
         self.selector = (!self.finished_selecting).then_some(selector);

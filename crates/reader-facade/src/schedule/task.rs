@@ -4,15 +4,17 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 
-use lamella_column_reader::{Selection, Workspace};
+use lamella_column_reader::{PageJob, Selection, Workspace};
 
 use crate::Result;
 use crate::plan::{Lane, Piece, Plan, Selector, Window};
 
-pub(super) struct Task {
-    /// The number of its split in the plan.
-    pub(super) split: usize,
-    pub(super) work: Work,
+#[expect(clippy::large_enum_variant, reason = "it is moved twice for each batch")]
+pub(super) enum Task {
+    /// Work on the split of this number in the plan.
+    Split(usize, Work),
+    /// Load a page for a lane.
+    Page(PageJob),
 }
 
 #[expect(clippy::large_enum_variant, reason = "it is moved twice for each batch")]
@@ -34,6 +36,7 @@ pub(super) enum Outcome {
         lane: Option<Lane>,
         result: Result<Piece>,
     },
+    Loaded,
     /// The caller's own [`Source`](crate::Source) may panic. The caller's thread passes it on.
     Panicked(Box<dyn Any + Send>),
 }
@@ -53,9 +56,15 @@ impl Task {
     }
 
     fn step(self, plan: &Plan, workspace: &mut Workspace) -> Outcome {
-        let split = self.split;
+        let (split, work) = match self {
+            Self::Split(split, work) => (split, work),
+            Self::Page(job) => {
+                job.run(workspace);
+                return Outcome::Loaded;
+            }
+        };
         let locate = |error| plan.file.locate(error, plan.splits[split].row_group);
-        match self.work {
+        match work {
             Work::Select(selector) => Outcome::Selected {
                 split,
                 result: select(selector, plan, split, workspace).map_err(locate),

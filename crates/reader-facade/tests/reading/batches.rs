@@ -65,6 +65,24 @@ fn threads_keep_the_rows_in_order() {
 }
 
 #[test]
+fn the_pages_of_one_huge_chunk_are_shared_out_and_a_bad_one_is_met_in_its_turn() {
+    use lamella::arrow_array::{cast::AsArray, types::Int32Type};
+    let page =
+        |page: i32| Page::of(&(page * 20_000..(page + 1) * 20_000).collect::<Vec<_>>()).snappy(0);
+    let mut pages: Vec<_> = (0..50).map(page).collect();
+    pages[40].header.crc = Some(1);
+    let file = File::new([int32(Required)]).group(1_000_000, &[&pages]).snappy();
+    let mut batches: Vec<_> =
+        file.scan().threads(4).batch_rows(10_000).batches().unwrap().collect();
+    assert_eq!(batches.pop().unwrap().unwrap_err().place().page, Some(40));
+    let values = batches
+        .iter()
+        .flatten()
+        .flat_map(|batch| batch.column(0).as_primitive::<Int32Type>().values());
+    assert!(values.copied().eq(0..800_000));
+}
+
+#[test]
 fn a_batch_is_bounded_in_bytes_even_where_the_footer_suggests_small_rows() {
     let long = "x".repeat(10_000);
     let pages = [

@@ -1,0 +1,123 @@
+//! Pages that other threads fetch and decompress ahead of their reader.
+//!
+//! Columns and row groups keep threads busy, unless one column is most of a huge row group. Then
+//! its reader offers its next pages to threads that have nothing else to do. It loads a page itself
+//! if none has taken it, so no offer has to be accepted.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+
+use bytes::Bytes;
+
+use crate::error::Result;
+use crate::{Chunk, Input, Page, PageStream, Workspace};
+
+/// A smaller page is loaded sooner than it could be handed over.
+const WORTH_OFFERING: usize = 32 << 10;
+/// The decompressed bytes that may be on offer, for each page that may be.
+const OFFERED_BYTES: usize = 2 << 20;
+
+/// Threads that load pages when they are idle.
+pub trait Helpers: Send + Sync {
+    /// Asks that some thread [run](PageJob::run) `job`.
+    fn offer(&self, job: PageJob);
+}
+
+/// An offer to load one page.
+pub struct PageJob(Weak<Job>);
+
+struct Job {
+    page: Page,
+    source: Mutex<(PageStream, Input)>,
+    begun: AtomicBool,
+    /// `None` after a failure, which the reader then meets for itself, in its turn.
+    body: OnceLock<Option<Bytes>>,
+}
+
+impl PageJob {
+    /// Whether the page is still wanted, and no thread has begun on it.
+    pub fn is_open(&self) -> bool {
+        self.0.upgrade().is_some_and(|job| !job.begun.load(Relaxed))
+    }
+
+    /// Loads the page, if the offer is still open.
+    pub fn run(self, workspace: &mut Workspace) {
+        self.0.upgrade().inspect(|job| _ = job.try_run(workspace));
+    }
+}
+
+impl Job {
+    fn try_run(&self, workspace: &mut Workspace) -> bool {
+        let first = !self.begun.swap(true, Relaxed);
+        if first {
+            self.finish(workspace);
+        }
+        first
+    }
+
+    /// Loads the page, or waits for the thread that is loading it.
+    fn finish(&self, workspace: &mut Workspace) -> Option<&Bytes> {
+        let load = || {
+            let (stream, input) = &mut *self.source.lock().ok()?;
+            let body = stream.load(&self.page, input, workspace).ok();
+            stream.release();
+            body
+        };
+        self.body.get_or_init(load).as_ref()
+    }
+}
+
+/// The pages of one chunk that are on offer.
+pub(crate) struct Ahead {
+    /// Reads the headers beyond the reader's.
+    scout: PageStream,
+    jobs: VecDeque<Arc<Job>>,
+    depth: usize,
+}
+
+impl Ahead {
+    /// Will offer up to `depth` pages at a time.
+    pub(crate) fn new(chunk: Chunk, depth: usize) -> Self {
+        Self { scout: PageStream::new(chunk), jobs: VecDeque::new(), depth }
+    }
+
+    /// [`PageStream::load`], for the page that `pages` has just passed.
+    pub(crate) fn load(
+        &mut self,
+        pages: &mut PageStream,
+        page: &Page,
+        input: &mut Input,
+        workspace: &mut Workspace,
+    ) -> Result<Bytes> {
+        self.jobs.retain(|job| job.page.position.offset >= page.position.offset);
+        let job = self.jobs.pop_front_if(|job| job.page.position == page.position);
+        if page.layout.len >= WORTH_OFFERING
+            && let Some(helpers) = workspace.helpers.clone()
+        {
+            if self.jobs.is_empty() {
+                self.scout.seek(pages.position());
+            }
+            self.offer(&*helpers, input);
+        }
+        let Some(job) = job else { return pages.load(page, input, workspace) };
+        job.try_run(workspace);
+        // Rather than wait for another thread, take on the pages that come later.
+        while job.body.get().is_none() && self.jobs.iter().any(|later| later.try_run(workspace)) {}
+        job.finish(workspace).cloned().map_or_else(|| pages.load(page, input, workspace), Ok)
+    }
+
+    fn offer(&mut self, helpers: &dyn Helpers, input: &mut Input) {
+        let bytes =
+            |jobs: &VecDeque<Arc<Job>>| jobs.iter().map(|job| job.page.layout.len).sum::<usize>();
+        while self.jobs.len() < self.depth
+            && bytes(&self.jobs) < self.depth * OFFERED_BYTES
+            && let Ok(Some(page)) = self.scout.next_page(input)
+        {
+            let source = Mutex::new((PageStream::new(self.scout.chunk().clone()), input.fork()));
+            let job = Arc::new(Job { page, source, begun: false.into(), body: OnceLock::new() });
+            helpers.offer(PageJob(Arc::downgrade(&job)));
+            self.jobs.push_back(job);
+        }
+    }
+}
