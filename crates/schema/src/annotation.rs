@@ -101,6 +101,8 @@ impl SchemaElement<'_> {
                 Some(LogicalType::decimal(self.precision.unwrap_or(0), self.scale.unwrap_or(0)))
             }
             ConvertedType::MapKeyValue => Some(LogicalType::Map),
+            // Arrow C++ marked its null columns so before there was a logical type for them.
+            ConvertedType::Unknown(24) => Some(LogicalType::Null),
             converted => {
                 EQUIVALENTS.iter().find(|pair| pair.0 == converted).map(|pair| pair.1.clone())
             }

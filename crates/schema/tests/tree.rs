@@ -53,6 +53,9 @@ fn the_logical_type_wins_and_the_converted_type_stands_in() {
     let old = E { logical_type: None, ..both };
     assert_eq!(effective(old).0, Some(LogicalType::timestamp(TimeUnit::Millis, true)));
 
+    let null = E { converted_type: Some(ConvertedType::Unknown(24)), ..E::leaf("n", Optional, Int32) };
+    assert_eq!(effective(null).0, Some(LogicalType::Null));
+
     let decimal = E::leaf("d", Required, Int32).annotated(LogicalType::decimal(5, 2));
     assert_eq!((decimal.precision, decimal.scale), (Some(5), Some(2)));
     let no_scale = E { logical_type: None, scale: None, ..decimal };

@@ -14,10 +14,13 @@ const BLOCK: usize = 32;
 /// Longer structs are always walked.
 const LONGEST: usize = 256;
 const STENCILS: usize = 4;
-/// Cutting a stencil slows a walk down. Each hit pays for one cut, up to this many in hand...
-const MOST_CREDIT: u32 = 16;
-/// ...and with none in hand, one miss in this many is cut anyway.
-const MISSES_PER_FREE_CUT: u32 = 32;
+/// Trying stencils and cutting one cost about as much as a walk. Each hit earns a credit, up to
+/// this many...
+const MOST_CREDIT: u32 = 32;
+/// ...each miss costs this many...
+const MISS: u32 = 2;
+/// ...and with none left, this many structs are only walked.
+const PAUSE: u32 = 64;
 
 /// Skips structs, fastest when they resemble the ones just before. Allocates nothing.
 #[derive(Clone, Debug)]
@@ -26,13 +29,13 @@ pub struct Skimmer {
     last_hit: usize,
     next_cut: usize,
     credit: u32,
-    misses: u32,
+    pause: u32,
 }
 
 impl Default for Skimmer {
     fn default() -> Self {
         let stencils = [Stencil::BLANK; STENCILS];
-        Self { stencils, last_hit: 0, next_cut: 0, credit: STENCILS as u32, misses: 0 }
+        Self { stencils, last_hit: 0, next_cut: 0, credit: MISS * STENCILS as u32, pause: 0 }
     }
 }
 
@@ -40,25 +43,26 @@ impl Skimmer {
     /// Moves `reader` past one struct, as [`Reader::skip`] would.
     #[inline]
     pub fn skip_struct(&mut self, reader: &mut Reader<'_>) -> Result<(), Error> {
-        if let Some(window) = reader.rest().first_chunk() {
-            for index in (self.last_hit..self.last_hit + STENCILS).map(|n| n % STENCILS) {
-                if self.stencils[index].fits(window) {
-                    self.last_hit = index;
-                    self.credit = MOST_CREDIT.min(self.credit + 1);
-                    return reader.bytes(self.stencils[index].len).map(drop);
-                }
-            }
-        }
-        self.walk(reader)
-    }
-
-    fn walk(&mut self, reader: &mut Reader<'_>) -> Result<(), Error> {
-        self.misses = (self.misses + 1) % MISSES_PER_FREE_CUT;
-        let worth_cutting = self.credit > 0 || self.misses == 0;
-        let Some(window) = reader.rest().first_chunk().filter(|_| worth_cutting) else {
+        self.pause = self.pause.saturating_sub(1);
+        let Some(window) = reader.rest().first_chunk().filter(|_| self.pause == 0) else {
             return reader.skip_struct(&mut ());
         };
-        self.credit = self.credit.saturating_sub(1);
+        for index in (self.last_hit..self.last_hit + STENCILS).map(|n| n % STENCILS) {
+            if self.stencils[index].fits(window) {
+                self.last_hit = index;
+                self.credit = MOST_CREDIT.min(self.credit + 1);
+                return reader.bytes(self.stencils[index].len).map(drop);
+            }
+        }
+        match self.credit.checked_sub(MISS) {
+            Some(credit) => self.credit = credit,
+            None => (self.credit, self.pause) = (MISS, PAUSE),
+        }
+        self.cut(reader, window)
+    }
+
+    /// Walks the struct that `window` starts with, and keeps its stencil.
+    fn cut(&mut self, reader: &mut Reader<'_>, window: &[u8; LONGEST]) -> Result<(), Error> {
         let mut cutter = Cutter { start: reader.position(), mask: [0xFF; LONGEST] };
         reader.skip_struct(&mut cutter)?;
         let len = reader.position() - cutter.start;
