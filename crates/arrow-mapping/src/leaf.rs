@@ -4,6 +4,7 @@ use arrow_schema::{
     DECIMAL32_MAX_PRECISION, DECIMAL64_MAX_PRECISION, DECIMAL128_MAX_PRECISION,
     DECIMAL256_MAX_PRECISION, DataType, IntervalUnit, TimeUnit,
 };
+use lamella_file_metadata::Footer;
 use lamella_schema::{Column, DecimalType, LogicalType, PhysicalType};
 
 use crate::hint::Hint;
@@ -14,9 +15,11 @@ pub(crate) fn data_type(
     column: Column<'_>,
     hint: Option<Hint<'_>>,
     options: &Options,
+    footer: Option<&Footer>,
 ) -> Result<(DataType, bool), Error> {
     let hinted = hint.and_then(Hint::value_type);
-    let annotated = column.logical_type().and_then(|it| annotated(column, it, hinted.as_ref()));
+    let annotated =
+        column.logical_type().and_then(|it| annotated(column, it, hinted.as_ref(), footer));
     let values = annotated.map_or_else(|| bare(column, hinted.as_ref(), options), Ok)?;
     let keys = hint.and_then(Hint::dictionary_keys);
 
@@ -45,6 +48,7 @@ fn annotated(
     column: Column<'_>,
     logical: &LogicalType,
     hinted: Option<&DataType>,
+    footer: Option<&Footer>,
 ) -> Option<DataType> {
     Some(match logical {
         LogicalType::String | LogicalType::Enum | LogicalType::Json => DataType::Utf8,
@@ -53,7 +57,7 @@ fn annotated(
         }
         LogicalType::Integer(int) if int.is_signed && int.bit_width >= 32 => return None,
         LogicalType::Integer(int) => integer(int.bit_width.into(), int.is_signed)?,
-        LogicalType::Decimal(stated) => decimal(column, *stated, hinted)?,
+        LogicalType::Decimal(stated) => decimal(column, *stated, hinted, footer)?,
         LogicalType::Date => DataType::Date32,
         LogicalType::Time(time) => match time_unit(time.unit)? {
             TimeUnit::Millisecond => DataType::Time32(TimeUnit::Millisecond),
@@ -114,7 +118,12 @@ fn bare(
 }
 
 /// `None` past the digits of Arrow's widest decimal.
-fn decimal(column: Column<'_>, stated: DecimalType, hinted: Option<&DataType>) -> Option<DataType> {
+fn decimal(
+    column: Column<'_>,
+    stated: DecimalType,
+    hinted: Option<&DataType>,
+    footer: Option<&Footer>,
+) -> Option<DataType> {
     // Dropping a decimal for a senseless precision would put every value off by its scale.
     let precision = match stated.precision {
         1.. => stated.precision,
@@ -132,9 +141,21 @@ fn decimal(column: Column<'_>, stated: DecimalType, hinted: Option<&DataType>) -
         Some(DataType::Decimal32(..)) if precision <= DECIMAL32_MAX_PRECISION && !is_int64 => {
             DataType::Decimal32
         }
+        None if is_wider_than_i128(column, footer) => DataType::Decimal256,
         _ => DataType::Decimal128,
     };
     Some(of_width(precision, stated.scale.try_into().ok()?))
+}
+
+/// Whether a decimal's stored values are seen to be that long. They can exceed its precision.
+fn is_wider_than_i128(column: Column<'_>, footer: Option<&Footer>) -> bool {
+    let Some(footer) = footer.filter(|_| column.physical_type() == PhysicalType::ByteArray) else {
+        return column.type_length() > size_of::<i128>();
+    };
+    (0..footer.row_groups().len())
+        .filter_map(|group| footer.column_chunk(group, column.index()).ok()?.meta_data?.statistics)
+        .flat_map(|stats| [stats.min, stats.max, stats.min_value, stats.max_value])
+        .any(|bound| bound.is_some_and(|bound| bound.len() > size_of::<i128>()))
 }
 
 pub(crate) fn integer(bit_width: i32, is_signed: bool) -> Option<DataType> {

@@ -58,7 +58,7 @@ pub fn to_arrow(
     columns: Option<&[usize]>,
     options: &Options,
 ) -> Result<Mapping, Error> {
-    map(schema, hint, &[], columns, *options)
+    map(schema, hint, None, columns, *options)
 }
 
 /// [`to_arrow`] with all that a footer adds: its hint, whether Spark wrote it, and its key-value
@@ -69,32 +69,26 @@ pub fn from_footer(
     options: &Options,
 ) -> Result<Mapping, Error> {
     let options = Options { from_spark: options.from_spark || footer.is_from_spark(), ..*options };
-    map(
-        footer.schema(),
-        footer.key_value(keys::ARROW_SCHEMA),
-        &footer.key_values(),
-        columns,
-        options,
-    )
+    map(footer.schema(), footer.key_value(keys::ARROW_SCHEMA), Some(footer), columns, options)
 }
 
 fn map(
     schema: &Schema,
     hint: Option<&[u8]>,
-    key_values: &[KeyValue<'_>],
+    footer: Option<&Footer>,
     columns: Option<&[usize]>,
     options: Options,
 ) -> Result<Mapping, Error> {
     let message = hint.and_then(hint::decode);
     let hint = message.as_deref().and_then(|message| SchemaHint::parse(message, schema.root()));
-    let metadata = metadata(key_values, hint);
+    let metadata = metadata(&footer.map(Footer::key_values).unwrap_or_default(), hint);
 
     let top_level = match columns {
         Some(columns) => top_level_fields(schema, columns)?,
         None => schema.root().children().collect(),
     };
     let wanted = columns.map(|columns| columns.iter().copied().collect());
-    let mapper = Mapper { wanted, options, metadata: &metadata };
+    let mapper = Mapper { wanted, options, footer, metadata: &metadata };
     let mut fields = Vec::with_capacity(top_level.len());
     for field in top_level {
         let mapped = mapper.field(field, hint.and_then(|hint| hint.field(field)))?;

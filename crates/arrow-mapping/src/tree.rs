@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use arrow_schema::extension::{EXTENSION_TYPE_METADATA_KEY, EXTENSION_TYPE_NAME_KEY};
 use arrow_schema::{DataType, FieldRef, Metadata};
+use lamella_file_metadata::Footer;
 use lamella_schema::{Field, Nesting, Repetition};
 
 use crate::hint::Hint;
@@ -14,6 +15,7 @@ pub(crate) struct Mapper<'a> {
     /// `None` for every column.
     pub wanted: Option<BTreeSet<usize>>,
     pub options: Options,
+    pub footer: Option<&'a Footer>,
     pub metadata: &'a BTreeMap<String, String>,
 }
 
@@ -60,7 +62,8 @@ impl Mapper<'_> {
         let inner = || hint.and_then(Hint::element);
         let body = match field.nesting() {
             Nesting::Leaf(column) => {
-                let (data_type, is_as_hinted) = leaf::data_type(column, hint, &self.options)?;
+                let (data_type, is_as_hinted) =
+                    leaf::data_type(column, hint, &self.options, self.footer)?;
                 Some(Body {
                     data_type,
                     shape: Shape::Leaf { column: column.index() },

@@ -155,6 +155,9 @@ impl Builder {
         let type_length = match physical_type {
             Some(PhysicalType::FixedLenByteArray) => element
                 .type_length
+                // Parquet.Net states none for a decimal column that has only nulls.
+                .or(matches!(element.effective_type(physical_type), Some(LogicalType::Decimal(_)))
+                    .then_some(0))
                 .and_then(|n| n.try_into().ok())
                 .ok_or_else(|| invalid("length"))?,
             _ => 0,

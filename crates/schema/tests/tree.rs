@@ -53,7 +53,8 @@ fn the_logical_type_wins_and_the_converted_type_stands_in() {
     let old = E { logical_type: None, ..both };
     assert_eq!(effective(old).0, Some(LogicalType::timestamp(TimeUnit::Millis, true)));
 
-    let null = E { converted_type: Some(ConvertedType::Unknown(24)), ..E::leaf("n", Optional, Int32) };
+    let null =
+        E { converted_type: Some(ConvertedType::Unknown(24)), ..E::leaf("n", Optional, Int32) };
     assert_eq!(effective(null).0, Some(LogicalType::Null));
 
     let decimal = E::leaf("d", Required, Int32).annotated(LogicalType::decimal(5, 2));
@@ -69,6 +70,17 @@ fn unknown_and_unsuitable_annotations_are_flagged() {
         assert_eq!(effective(E::leaf("a", Required, Int64).annotated(logical)), (None, true));
     }
     assert_eq!(effective(E::leaf("a", Required, Int64)), (None, false));
+}
+
+#[test]
+fn only_a_decimal_may_lack_its_length() {
+    let parse = |leaf| Schema::from_elements([E::group("m", Required, 1), leaf]);
+    let leaf = E::leaf("a", Optional, FixedLenByteArray);
+    assert!(parse(leaf.clone()).is_err());
+    assert_eq!(
+        parse(leaf.annotated(LogicalType::decimal(17, 5))).unwrap().column(0).type_length(),
+        0
+    );
 }
 
 #[test]

@@ -1,6 +1,8 @@
 use arrow_schema::{DataType as A, Field, IntervalUnit, TimeUnit::*};
 use lamella_arrow_mapping::*;
-use lamella_file_metadata::{FileMetaData, Footer, KeyValue, Thrift};
+use lamella_file_metadata::{
+    ColumnChunk, ColumnMetaData, FileMetaData, Footer, KeyValue, Thrift, thrift::RowGroup,
+};
 use lamella_schema::{
     GeographyType, GeometryType, LogicalType as L, PhysicalType::*, Repetition::*,
     SchemaElement as E, TimeUnit as Unit,
@@ -35,7 +37,8 @@ fn each_annotation_has_its_type() {
         (leaf(Int64), L::Unknown(99), A::Int64),
         (leaf(Double), L::String, A::Float64),
         (leaf(Int64), L::decimal(3, 1), A::Decimal128(3, 1)),
-        (fixed(20), L::decimal(38, 0), A::Decimal128(38, 0)),
+        (fixed(16), L::decimal(38, 0), A::Decimal128(38, 0)),
+        (fixed(20), L::decimal(20, 2), A::Decimal256(20, 2)),
         (leaf(ByteArray), L::decimal(39, 2), A::Decimal256(39, 2)),
         (fixed(33), L::decimal(77, 0), A::FixedSizeBinary(33)),
         (fixed(2), L::Float16, A::Float16),
@@ -98,4 +101,22 @@ fn a_footer_adds_metadata_shared_crses_and_sparks_unit() {
     let arrow = from_footer(&footer, None, &seconds).unwrap().schema;
     assert_eq!(arrow.field(0).data_type(), &A::Timestamp(Second, None));
     assert_eq!(field(E::leaf("t", Required, Int96)).data_type(), &A::Timestamp(Nanosecond, None));
+}
+
+#[test]
+fn a_byte_array_decimal_widens_to_hold_its_bounds() {
+    let schema = schema(1, [E::leaf("a", Required, ByteArray).annotated(L::decimal(30, 2))]);
+    for (bound, expected) in
+        [(&[1; 16][..], A::Decimal128(30, 2)), (&[1; 30], A::Decimal256(30, 2))]
+    {
+        let mut meta = ColumnMetaData::default();
+        meta.statistics.get_or_insert_default().max = Some(bound);
+        let columns = vec![ColumnChunk { meta_data: Some(meta), ..Default::default() }];
+        let row_groups = vec![RowGroup { columns, ..Default::default() }];
+        let metadata =
+            FileMetaData { schema: schema.elements().collect(), row_groups, ..Default::default() };
+        let footer = Footer::parse(metadata.to_bytes().into()).unwrap();
+        let arrow = from_footer(&footer, None, &Options::default()).unwrap().schema;
+        assert_eq!(arrow.field(0).data_type(), &expected);
+    }
 }
