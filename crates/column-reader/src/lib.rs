@@ -4,19 +4,20 @@ mod arrays;
 mod error;
 mod leaf;
 mod limits;
+mod memory;
 mod pages;
-mod pool;
 mod reader;
 mod selection;
 mod values;
 mod workspace;
 
+pub use arrays::least_bytes;
 pub use error::{Error, ErrorKind, Failure};
 pub use limits::Limits;
+pub use memory::Block;
 pub use pages::{
     Chunk, Fetch, Helpers, Input, Page, PageJob, PageLocation, PageStream, Position, Quirks,
 };
-pub use pool::Block;
 pub use reader::{Columns, Reader, leaves};
 pub use selection::Selection;
 pub use values::{Keys, Values};

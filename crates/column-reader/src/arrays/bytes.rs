@@ -1,17 +1,19 @@
 //! The layouts that views of byte arrays can be given.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use arrow_array::types::{ByteArrayType, ByteViewType};
 use arrow_array::{ArrayRef, GenericByteArray, GenericByteViewArray};
 use arrow_buffer::{ArrowNativeType, Buffer, OffsetBuffer};
-use lamella_kernels::{Endian, resize};
+use fearless_simd::dispatch;
+use lamella_kernels::{Endian, level, resize};
 
 use crate::error::Result;
-use crate::values::views::{self, INLINE};
+use crate::values::views::{self, INLINE, VIEW, View};
 use crate::{Block, ErrorKind, Values};
 
-/// Short values are copied with this many bytes at once, and the next value overwrites the excess.
+/// Short values are copied with up to this many bytes at once. The next overwrites the excess.
 const WIDE_COPY: usize = 64;
 
 /// The views as they are. For a string type, `values` must have been checked as text.
@@ -30,25 +32,19 @@ pub(super) fn views<T: ByteViewType>(values: Values) -> Result<ArrayRef> {
 
 /// The values copied back to back. For a string type, `values` must have been checked as text.
 pub(super) fn offsets<T: ByteArrayType<Offset: bytemuck::Pod>>(values: Values) -> Result<ArrayRef> {
-    let total = views::total_len(values.views());
+    let (total, longest) = views::measure(values.views());
     T::Offset::from_usize(total).ok_or(ErrorKind::OffsetOverflow)?;
     let mut offsets = Block::new((values.len + 1) * size_of::<T::Offset>())?;
     let mut data = Block::new(total + WIDE_COPY)?;
 
-    let (out, ends) = (&mut *data, bytemuck::cast_slice_mut::<_, T::Offset>(&mut offsets));
-    let mut at = 0;
-    ends[0] = T::Offset::default();
-    for (view, end) in values.views().iter().zip(&mut ends[1..]) {
-        let (len, source) = (views::len(view), views::onward(view, &values.buffers));
-        if len <= INLINE {
-            out[at..at + INLINE].copy_from_slice(&source[..INLINE]);
-        } else if len <= WIDE_COPY && source.len() >= WIDE_COPY {
-            out[at..at + WIDE_COPY].copy_from_slice(&source[..WIDE_COPY]);
-        } else {
-            out[at..at + len].copy_from_slice(&source[..len]);
-        }
-        at += len;
-        *end = T::Offset::usize_as(at);
+    let (first, ends) = bytemuck::cast_slice_mut::<_, T::Offset>(&mut offsets).split_at_mut(1);
+    first[0] = T::Offset::default();
+    match longest {
+        ..=INLINE => join_inline(values.views(), &mut data, ends),
+        _ => dispatch!(level(), _ => match longest {
+            ..=32 => join::<_, 32>(&values, &mut data, ends),
+            _ => join::<_, WIDE_COPY>(&values, &mut data, ends),
+        }),
     }
     data.truncate(total);
 
@@ -60,6 +56,33 @@ pub(super) fn offsets<T: ByteArrayType<Offset: bytemuck::Pod>>(values: Values) -
         GenericByteArray::<T>::new_unchecked(offsets, data.into_buffer(), values.nulls)
     };
     Ok(Arc::new(array))
+}
+
+fn join_inline<O: ArrowNativeType>(views: &[View], out: &mut [u8], ends: &mut [O]) {
+    let mut at = 0;
+    for (view, end) in views.iter().zip(ends) {
+        out[at..at + INLINE].copy_from_slice(&bytemuck::bytes_of(view)[VIEW - INLINE..]);
+        at += views::len(view);
+        *end = O::usize_as(at);
+    }
+}
+
+/// With the views themselves as one more buffer, short and long values need no branch between them.
+#[inline(always)]
+fn join<O: ArrowNativeType, const COPY: usize>(values: &Values, out: &mut [u8], ends: &mut [O]) {
+    let sources: Vec<&[u8]> =
+        values.buffers.iter().chain([&values.slots]).map(Buffer::as_slice).collect();
+    let mut at = 0;
+    for (index, (view, end)) in values.views().iter().zip(ends).enumerate() {
+        let (len, inline) = (views::len(view), (sources.len() - 1, (index + 1) * VIEW - INLINE));
+        let (source, start) = select_unpredictable(len <= INLINE, inline, views::location(view));
+        match sources[source].get(start..start + COPY) {
+            Some(wide) if len <= COPY => out[at..at + COPY].copy_from_slice(wide),
+            _ => out[at..at + len].copy_from_slice(&sources[source][start..start + len]),
+        }
+        at += len;
+        *end = O::usize_as(at);
+    }
 }
 
 /// The values as decimals of `width` bytes.

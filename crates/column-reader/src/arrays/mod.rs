@@ -2,6 +2,7 @@
 
 mod bytes;
 mod dictionary;
+mod fixed_size;
 mod nested;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use arrow_schema::DataType;
 use lamella_kernels::{Bitmap, compare};
 
 pub(crate) use dictionary::dictionary_values;
+pub use fixed_size::least_bytes;
 pub(crate) use nested::assemble;
 
 use crate::error::Result;

@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{
-    ArrayRef, FixedSizeListArray, LargeListArray, LargeListViewArray, ListArray, ListViewArray,
-    MapArray, StructArray, UInt32Array,
+    ArrayRef, LargeListArray, LargeListViewArray, ListArray, ListViewArray, MapArray, StructArray,
 };
 use arrow_buffer::{NullBuffer, OffsetBuffer};
-use arrow_schema::{ArrowError, DataType, FieldRef};
+use arrow_schema::{ArrowError, DataType};
 use lamella_arrow_mapping::{Node, Shape};
 use lamella_levels::{Levels, Scope, Slots};
 
-use super::{boolean_buffer, leaf};
+use super::{boolean_buffer, fixed_size, leaf};
 use crate::ErrorKind;
 use crate::error::Result;
 use crate::leaf::LeafBatch;
@@ -81,7 +80,9 @@ fn build(
     )?;
     let field = element.field.clone();
     Ok(match data_type {
-        DataType::FixedSizeList(_, size) => fixed_size_list(field, *size, &offsets, values, nulls)?,
+        DataType::FixedSizeList(_, size) => {
+            fixed_size::list(field, *size, &offsets, values, nulls)?
+        }
         DataType::Map(_, sorted) => {
             let entries = values.as_struct_opt().ok_or_else(no_leaf)?.clone();
             Arc::new(MapArray::try_new(field, offsets, entries, nulls, *sorted)?)
@@ -139,37 +140,4 @@ fn own_nulls(node: &Node, parent: Parent, nulls: Option<NullBuffer>) -> Result<O
 
 fn widen(offsets: &OffsetBuffer<i32>) -> OffsetBuffer<i64> {
     OffsetBuffer::new(offsets.iter().map(|&offset| i64::from(offset)).collect())
-}
-
-fn fixed_size_list(
-    field: FieldRef,
-    size: i32,
-    offsets: &OffsetBuffer<i32>,
-    mut values: ArrayRef,
-    nulls: Option<NullBuffer>,
-) -> Result<ArrayRef> {
-    let is_valid = |list| nulls.as_ref().is_none_or(|nulls| nulls.is_valid(list));
-    let lists = || {
-        offsets
-            .windows(2)
-            .enumerate()
-            .map(|(list, ends)| (is_valid(list), ends[0], ends[1] - ends[0]))
-    };
-    if let Some((_, _, found)) = lists().find(|&(valid, _, len)| valid && len != size) {
-        return Err(ErrorKind::ListSize { found, size }.into());
-    }
-    if nulls.is_some() {
-        // Parquet stores nothing for a null list, but Arrow wants its full share of elements.
-        let places = lists().flat_map(|(valid, start, _)| {
-            (0..size).map(move |at| valid.then(|| (start + at) as u32))
-        });
-        values = arrow_select::take::take(&values, &places.collect::<UInt32Array>(), None)?;
-    }
-    Ok(Arc::new(FixedSizeListArray::try_new_with_length(
-        field,
-        size,
-        values,
-        nulls,
-        offsets.len() - 1,
-    )?))
 }

@@ -9,7 +9,7 @@ use lamella_levels::Levels;
 use super::Column;
 use super::data_page::DataPage;
 use crate::error::Result;
-use crate::pool::Growing;
+use crate::memory::Growing;
 use crate::values::{Builder, Dictionary, views};
 use crate::workspace::Masks;
 use crate::{Values, Workspace};

@@ -10,7 +10,7 @@ use super::heap::Heap;
 use super::{Decoder, Dictionary, Format, Values, views};
 use crate::arrays::boolean_buffer;
 use crate::error::Result;
-use crate::pool::Growing;
+use crate::memory::Growing;
 use crate::{Block, ErrorKind};
 
 /// The bytes that go through the passes at a time, so that each finds them in the L1 cache.

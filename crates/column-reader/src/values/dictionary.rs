@@ -61,8 +61,7 @@ impl Dictionary {
                 let mut decoder = Direct::plain(format, body.clone());
                 decoder.read(format, &mut Heap::default(), &mut Block::default(), &mut slots)?;
                 if format.has_views() {
-                    longest =
-                        bytemuck::cast_slice(&slots).iter().map(views::len).max().unwrap_or(0);
+                    longest = views::measure(bytemuck::cast_slice(&slots)).1;
                     heap = (longest > views::INLINE).then_some(body);
                 }
                 slots.into_bytes()

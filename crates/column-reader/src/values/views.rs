@@ -11,6 +11,8 @@ use std::ops::Range;
 use arrow_buffer::Buffer;
 use bytemuck::pod_read_unaligned;
 use bytes::Bytes;
+use fearless_simd::dispatch;
+use lamella_kernels::level;
 use lamella_plain::byte_array::{self as plain, PREFIX};
 
 use crate::ErrorKind;
@@ -63,18 +65,29 @@ pub(crate) fn len(view: &View) -> usize {
     view[0] as u32 as usize
 }
 
-/// The bytes from the start of a value to the end of what holds it.
+/// The buffer and the offset of a value that is longer than [`INLINE`].
 #[inline(always)]
-pub(crate) fn onward<'a>(view: &'a View, buffers: &'a [Buffer]) -> &'a [u8] {
-    match len(view) {
-        ..=INLINE => &bytemuck::bytes_of(view)[4..],
-        _ => &buffers[view[1] as u32 as usize][(view[1] >> 32) as usize..],
-    }
+pub(crate) fn location(view: &View) -> (usize, usize) {
+    (view[1] as u32 as usize, (view[1] >> 32) as usize)
 }
 
 #[inline(always)]
 pub(crate) fn value<'a>(view: &'a View, buffers: &'a [Buffer]) -> &'a [u8] {
-    &onward(view, buffers)[..len(view)]
+    match (len(view), location(view)) {
+        (len @ ..=INLINE, _) => &bytemuck::bytes_of(view)[VIEW - INLINE..][..len],
+        (len, (buffer, start)) => &buffers[buffer][start..start + len],
+    }
+}
+
+/// The sum of the values' lengths, and the longest of them.
+pub(crate) fn measure(views: &[View]) -> (usize, usize) {
+    dispatch!(level(), _ => {
+        let (mut total, mut longest) = (0, 0);
+        for view in views {
+            (total, longest) = (total + len(view), longest.max(len(view)));
+        }
+        (total, longest)
+    })
 }
 
 /// The sum of the values' lengths.

@@ -1,15 +1,12 @@
 //! Fields that are decoded together.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use lamella_arrow_mapping::Node;
-use lamella_column_reader::{Chunk, Reader, Selection, Workspace, leaves};
+use lamella_column_reader::{Chunk, Reader, Selection, Workspace};
 
-use super::sizes::{self, Sizes};
+use super::chunks::{Chunks, Leaf};
 use super::{Piece, Plan};
 use crate::Result;
-use crate::filter::PageMap;
 
 /// More leaves than this would push each other's state out of the cache.
 const MOST_LEAVES: usize = 32;
@@ -32,69 +29,7 @@ pub(crate) struct Lane {
     pub(crate) bytes: usize,
 }
 
-/// The leaves of some fields in one row group, with estimates of their sizes.
-pub(crate) struct Chunks {
-    leaves: Vec<Leaf>,
-    sizes: Sizes,
-}
-
-struct Leaf {
-    field: usize,
-    column: usize,
-    row_bytes: f64,
-    page_bytes: u64,
-    chunk: Chunk,
-}
-
 impl Chunks {
-    /// The chunks of `fields`, which come with ascending numbers.
-    pub(crate) fn new<'a>(
-        plan: &Plan,
-        row_group: usize,
-        pages: &PageMap,
-        fields: impl Iterator<Item = (usize, &'a Node)>,
-    ) -> Result<Self> {
-        let mut columns = Vec::with_capacity(fields.size_hint().0);
-        for (field, node) in fields {
-            leaves(node, &mut |leaf, column| columns.push((field, column, leaf.field.data_type())));
-        }
-        let mut leaves = Vec::with_capacity(columns.len());
-        for (field, column, data_type) in columns {
-            let (chunk, page_bytes) = pages.chunk(plan, row_group, column)?;
-            let row_bytes = sizes::row_bytes(&chunk, page_bytes, data_type);
-            leaves.push(Leaf { field, column, row_bytes, page_bytes, chunk });
-        }
-        Ok(Self {
-            sizes: Sizes::new(leaves.iter().map(|leaf| leaf.row_bytes), &plan.options),
-            leaves,
-        })
-    }
-
-    /// How many rows a window should have.
-    pub(crate) fn window_rows(&self, plan: &Plan) -> usize {
-        self.sizes.window_rows(&plan.options)
-    }
-
-    /// Each leaf's number and bytes.
-    pub(crate) fn ranges(&self) -> Vec<(usize, Range<u64>)> {
-        self.leaves.iter().map(|leaf| (leaf.column, leaf.chunk.range.clone())).collect()
-    }
-
-    /// The chunks of `field`, each with its budget of bytes.
-    pub(crate) fn budgeted(&self, field: usize) -> Vec<(Chunk, usize)> {
-        self.of(field).map(|leaf| (leaf.chunk.clone(), self.sizes.budget(leaf.row_bytes))).collect()
-    }
-
-    /// What a row of `field` takes in its pages, once they are decompressed.
-    pub(crate) fn stored_row_bytes(&self, field: usize) -> f64 {
-        self.of(field).map(|leaf| leaf.page_bytes as f64 / leaf.chunk.rows as f64).sum()
-    }
-
-    fn of(&self, field: usize) -> impl Iterator<Item = &Leaf> {
-        let first = self.leaves.partition_point(|leaf| leaf.field < field);
-        self.leaves[first..].iter().take_while(move |leaf| leaf.field == field)
-    }
-
     /// Divides the fields into lanes, but for those that are `decoded` elsewhere.
     pub(super) fn into_lanes(mut self, plan: &Plan, decoded: &[usize]) -> Vec<Lane> {
         self.leaves.retain(|leaf| !decoded.contains(&leaf.field));
@@ -105,6 +40,8 @@ impl Chunks {
         let all_stored = stored(&self.leaves);
         let share = match plan.threads {
             1 => f64::INFINITY,
+            // Many small row groups keep the threads busy by themselves.
+            threads if rows == group_rows && plan.splits.len() >= 4 * threads => f64::INFINITY,
             threads => (self.sizes.row_bytes / (threads as f64 * LANES_PER_THREAD))
                 .max(LEAST_BYTES / rows as f64),
         };

@@ -3,6 +3,7 @@
 //! In a row group, a [`Selector`] says which rows are wanted, a window at a time. Each [`Lane`]
 //! then reads those rows of some of the fields. Nothing here knows of threads.
 
+mod chunks;
 mod lane;
 mod meter;
 mod selector;
@@ -18,7 +19,8 @@ use lamella_column_reader::Input;
 use lamella_file_metadata::Footer;
 use lamella_predicate::Predicate;
 
-pub(crate) use lane::{Chunks, Lane};
+pub(crate) use chunks::Chunks;
+pub(crate) use lane::Lane;
 pub(crate) use meter::Meter;
 pub(crate) use selector::{Selector, Window};
 

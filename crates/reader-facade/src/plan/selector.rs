@@ -6,8 +6,7 @@ use std::sync::Arc;
 use arrow_array::{Array, ArrayRef, Int64Array};
 use lamella_column_reader::{Selection, Workspace};
 
-use super::lane::{Chunks, Lane};
-use super::{Piece, Plan, Split};
+use super::{Chunks, Lane, Piece, Plan, Split};
 use crate::Result;
 use crate::filter::{Announcer, PageMap, Sieve, masks};
 
