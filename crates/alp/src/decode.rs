@@ -6,7 +6,7 @@ use crate::float::{Float, Scale};
 use crate::{Error, Value};
 
 /// The size of the page's header. The offsets follow it, and count from its end.
-const HEADER: usize = 7;
+pub(crate) const HEADER: usize = 7;
 
 /// Reads floats from bytes that it borrows or owns.
 #[derive(Clone, Debug)]
@@ -51,14 +51,14 @@ impl<B: AsRef<[u8]>> Decoder<B> {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Page {
-    len: usize,
-    log_vector_size: u8,
+pub(crate) struct Page {
+    pub len: usize,
+    pub log_vector_size: u8,
 }
 
 impl Page {
     /// A page of nulls may have no bytes at all, which is no values.
-    fn parse(mut input: &[u8]) -> Result<Self, Error> {
+    pub fn parse(mut input: &[u8]) -> Result<Self, Error> {
         if input.is_empty() {
             return Ok(Self { len: 0, log_vector_size: 0 });
         }
@@ -102,20 +102,20 @@ impl Page {
     }
 }
 
-struct Vector<'a, T: Float> {
-    len: usize,
-    scale: Scale,
-    frame: T::Integer,
-    width: BitWidth,
+pub(crate) struct Vector<'a, T: Float> {
+    pub len: usize,
+    pub scale: Scale,
+    pub frame: T::Integer,
+    pub width: BitWidth,
     /// The packed integers and all that follows them, which spares the unpacker its careful ending.
-    packed: &'a [u8],
-    positions: &'a [[u8; 2]],
-    exceptions: &'a [u8],
+    pub packed: &'a [u8],
+    pub positions: &'a [[u8; 2]],
+    pub exceptions: &'a [u8],
 }
 
 impl<'a, T: Float> Vector<'a, T> {
     #[inline(always)]
-    fn parse(mut bytes: &'a [u8], len: usize) -> Result<Self, Error> {
+    pub fn parse(mut bytes: &'a [u8], len: usize) -> Result<Self, Error> {
         let [exponent, factor] = field::<[u8; 2]>(&mut bytes)?;
         let count = usize::from(field::<u16>(&mut bytes)?);
         let frame = field(&mut bytes)?;
@@ -161,7 +161,7 @@ fn take<'a>(bytes: &mut &'a [u8], len: usize) -> Result<&'a [u8], Error> {
 }
 
 #[inline(always)]
-fn field<T: Pod>(bytes: &mut &[u8]) -> Result<T, Error> {
+pub(crate) fn field<T: Pod>(bytes: &mut &[u8]) -> Result<T, Error> {
     take(bytes, size_of::<T>()).map(pod_read_unaligned)
 }
 

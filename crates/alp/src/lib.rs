@@ -1,11 +1,13 @@
 #![doc = include_str!("../README.md")]
 
 mod decode;
+mod describe;
 mod encode;
 mod error;
 mod float;
 
 pub use decode::Decoder;
+pub use describe::describe;
 pub use encode::encode;
 pub use error::Error;
 

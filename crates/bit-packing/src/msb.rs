@@ -10,6 +10,7 @@
 //! ```
 
 use bitvec::prelude::*;
+use lamella_spans::Spans;
 
 use crate::{BitWidth, Error};
 
@@ -71,4 +72,21 @@ pub fn encode(values: &[u8], width: BitWidth, out: &mut Vec<u8>) {
     for (field, &value) in fields.zip(values) {
         field.store_be(value);
     }
+}
+
+/// Adds the places of the wanted values, of `count` in all, to `spans`.
+pub fn describe(input: &[u8], width: BitWidth, count: usize, spans: &mut Spans) -> Result<(), Error> {
+    Decoder::new(input, width).skip(count)?;
+    spans.group("packed values", 0..width.bytes_for(count), 0..count, |spans| {
+        let width = width.get() as usize;
+        for index in spans.among(0..count) {
+            // Spans count the bits of each byte from the other end.
+            let (start, end) = (index * width, (index + 1) * width);
+            for byte in start / 8..end.div_ceil(8) {
+                let mirror = |bit: usize| 16 * byte + 8 - bit.clamp(8 * byte, 8 * byte + 8);
+                spans.bits(index, mirror(end)..mirror(start));
+            }
+        }
+    });
+    Ok(())
 }

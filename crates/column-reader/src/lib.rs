@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod arrays;
+mod describe;
 mod error;
 mod leaf;
 mod limits;
@@ -12,7 +13,9 @@ mod values;
 mod workspace;
 
 pub use arrays::least_bytes;
+pub use describe::{describe_levels, describe_values};
 pub use error::{Error, ErrorKind, Failure};
+pub use leaf::{Entries, EntryBuffers, StoredPage, StoredValues, count_levels};
 pub use limits::Limits;
 pub use memory::Block;
 pub use pages::{

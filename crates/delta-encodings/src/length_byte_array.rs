@@ -18,6 +18,7 @@ use fearless_simd::dispatch;
 
 use crate::Error;
 use crate::binary_packed::{self, Integers};
+pub use crate::describe::lengths_and_bytes as describe;
 
 /// Reads byte arrays, without copying them, from bytes that it borrows or owns.
 #[derive(Clone, Debug)]

@@ -12,11 +12,11 @@ const LONG_REPEAT: usize = 64;
 /// Reads indexes, or the dictionary entries that they name.
 #[derive(Clone, Debug)]
 pub struct Decoder<B> {
-    runs: hybrid::Decoder<AfterWidth<B>>,
+    pub(crate) runs: hybrid::Decoder<AfterWidth<B>>,
 }
 
 #[derive(Clone, Debug)]
-struct AfterWidth<B>(B);
+pub(crate) struct AfterWidth<B>(B);
 
 impl<B: AsRef<[u8]>> AsRef<[u8]> for AfterWidth<B> {
     #[inline]

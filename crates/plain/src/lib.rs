@@ -2,6 +2,7 @@
 
 pub mod boolean;
 pub mod byte_array;
+pub mod describe;
 mod error;
 pub mod fixed;
 

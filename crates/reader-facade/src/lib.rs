@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod batches;
+mod chunks;
 mod error;
 mod file;
 mod filter;

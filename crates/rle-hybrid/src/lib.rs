@@ -2,6 +2,7 @@
 
 mod bitmap;
 mod decode;
+mod describe;
 mod encode;
 mod error;
 mod repeats;
@@ -9,6 +10,7 @@ mod runs;
 mod values;
 
 pub use decode::Decoder;
+pub use describe::describe;
 pub use encode::{encode, encode_bits, encode_repeat};
 pub use error::Error;
 pub use lamella_bit_packing::BitWidth;

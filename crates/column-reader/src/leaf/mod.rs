@@ -6,6 +6,7 @@ mod data_page;
 mod flat;
 mod levels;
 mod repeated;
+mod stored;
 
 use arrow_array::ArrayRef;
 use arrow_schema::DataType;
@@ -16,6 +17,7 @@ pub(crate) use batch::LeafBatch;
 use batch::Output;
 use cursor::Cursor;
 use repeated::Lookahead;
+pub use stored::{Entries, EntryBuffers, StoredPage, StoredValues, count_levels};
 
 use crate::arrays::dictionary_values;
 use crate::error::Result;

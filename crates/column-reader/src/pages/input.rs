@@ -71,7 +71,7 @@ impl Input {
     }
 
     /// Notes that `chunk` will be read, so that one fetch can serve it and its neighbours.
-    pub(crate) fn expect(&mut self, chunk: &Chunk) {
+    pub fn expect(&mut self, chunk: &Chunk) {
         let Range { start, end } = chunk.range;
         if end - start > SMALL_CHUNK || chunk.locations.is_some() {
             return;

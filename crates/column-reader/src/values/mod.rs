@@ -14,7 +14,8 @@ mod heap;
 pub(crate) mod views;
 
 pub(crate) use builder::{Builder, Scratch};
-pub(crate) use decoder::Decoder;
+pub(crate) use decoder::{Decoder, Direct};
 pub(crate) use dictionary::Dictionary;
 pub use finished::{Keys, Values};
 pub(crate) use format::Format;
+pub(crate) use heap::Heap;

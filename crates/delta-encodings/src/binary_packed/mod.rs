@@ -11,6 +11,7 @@ mod blocks;
 mod decode;
 mod encode;
 
+pub use blocks::describe;
 pub use decode::Decoder;
 pub(crate) use decode::Integers;
 pub use encode::encode;

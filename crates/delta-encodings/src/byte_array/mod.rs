@@ -19,5 +19,6 @@ mod decode;
 mod encode;
 mod previous;
 
+pub use crate::describe::prefixes_and_suffixes as describe;
 pub use decode::Decoder;
 pub use encode::encode;

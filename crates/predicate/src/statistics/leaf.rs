@@ -122,6 +122,16 @@ impl Leaf {
         Ok(forms.iter().flatten().map(|plain| lamella_bloom_filter::hash(plain)).collect())
     }
 
+    /// Whether the writer of `chunk` is taken at its word on null counts.
+    pub fn trusts_null_count(&self, chunk: &ColumnMetaData) -> bool {
+        !self.distrusts(chunk, Claim::NullCount)
+    }
+
+    /// Whether the writer of `chunk` is known to put every value in its Bloom filter.
+    pub fn trusts_bloom_filter(&self, chunk: &ColumnMetaData) -> bool {
+        !self.distrusts(chunk, Claim::BloomFilter)
+    }
+
     fn distrusts(&self, chunk: &ColumnMetaData, claim: Claim) -> bool {
         let indexed = |encoding: &Encoding| {
             matches!(encoding, Encoding::PlainDictionary | Encoding::RleDictionary)

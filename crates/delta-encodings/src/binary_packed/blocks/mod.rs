@@ -1,8 +1,11 @@
 //! The walk from one miniblock to the next.
 
+mod describe;
+
 use integer_encoding::VarInt;
 use lamella_bit_packing::BitWidth;
 
+pub use self::describe::describe;
 use crate::Error;
 
 /// The stream's header.

@@ -1,0 +1,217 @@
+//! One page's levels and values as they are stored, for tools that check or show them.
+
+use arrow_buffer::Buffer;
+use arrow_schema::DataType;
+use bytemuck::{cast_slice, cast_slice_mut};
+use bytes::Bytes;
+use lamella_page_header::{DataLayout, Encoding, Framing};
+use lamella_schema::PhysicalType;
+
+use super::data_page::DataPage;
+use super::{Column, STEP};
+use crate::error::Result;
+use crate::values::{Decoder, Direct, Format, Heap, views};
+use crate::{Block, ErrorKind};
+
+/// About the most bytes of values in one step.
+const STEP_BYTES: usize = 256 << 10;
+
+/// Decodes one page, with no conversion to Arrow and no slots for nulls.
+pub struct StoredPage {
+    page: DataPage,
+    column: Column,
+    /// How many entries the indexes may refer to.
+    dictionary: Option<usize>,
+}
+
+/// The memory that [`Entries`] borrow.
+#[derive(Default)]
+pub struct EntryBuffers {
+    repetition: Block,
+    definition: Block,
+    values: Block,
+    lengths: Block,
+    heap: Vec<Buffer>,
+}
+
+/// Some consecutive entries of a page.
+#[derive(Clone, Copy, Debug)]
+pub struct Entries<'a> {
+    /// How many there are.
+    pub len: usize,
+    /// A level for each entry; none if the maximum is 0.
+    pub repetition: &'a [u8],
+    /// A level for each entry; none if all are at the maximum.
+    pub definition: &'a [u8],
+    /// A value for each entry at the maximum definition level.
+    pub values: StoredValues<'a>,
+}
+
+/// Values in their physical type.
+#[derive(Clone, Copy, Debug)]
+pub enum StoredValues<'a> {
+    /// Indexes into the dictionary, checked against its length.
+    Indexes(&'a [u32]),
+    /// PLAIN values back to back. A boolean takes a byte.
+    Fixed {
+        /// All the values.
+        bytes: &'a [u8],
+        /// The size of each, which may be 0.
+        width: usize,
+        /// How many there are.
+        len: usize,
+    },
+    /// Byte arrays.
+    Arrays {
+        /// An Arrow view of each.
+        views: &'a [[u64; 2]],
+        /// What the views point into.
+        buffers: &'a [Buffer],
+    },
+}
+
+impl<'a> StoredValues<'a> {
+    /// How many values there are.
+    #[inline]
+    pub fn len(&self) -> usize {
+        match *self {
+            Self::Indexes(indexes) => indexes.len(),
+            Self::Fixed { len, .. } => len,
+            Self::Arrays { views, .. } => views.len(),
+        }
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The bytes of one value, or of one index.
+    ///
+    /// # Panics
+    /// If there is no such value.
+    #[inline]
+    pub fn get(&self, index: usize) -> &'a [u8] {
+        match *self {
+            Self::Indexes(indexes) => bytemuck::bytes_of(&indexes[index]),
+            Self::Fixed { bytes, width, .. } => &bytes[index * width..][..width],
+            Self::Arrays { views, buffers } => {
+                &views::bytes_on(&views[index], buffers)[..views::len(&views[index])]
+            }
+        }
+    }
+}
+
+impl StoredPage {
+    /// Opens the decompressed `body` of a data page. Values must be UTF-8 if they are `text`.
+    /// `dictionary` is the length of the chunk's, and `previous` what [`previous`](Self::previous)
+    /// gave for the page before, if the writer carries prefixes from page to page.
+    pub fn data(
+        body: &Bytes,
+        layout: &DataLayout,
+        leaf: lamella_schema::Column<'_>,
+        text: bool,
+        dictionary: Option<usize>,
+        previous: Vec<u8>,
+    ) -> Result<Self> {
+        let column = stored_column(leaf, text)?;
+        Ok(Self { page: DataPage::new(body, layout, &column, previous)?, column, dictionary })
+    }
+
+    /// Opens the decompressed `body` of a dictionary page, as entries that have no levels.
+    pub fn dictionary(
+        body: &Bytes,
+        entries: usize,
+        encoding: Encoding,
+        leaf: lamella_schema::Column<'_>,
+        text: bool,
+    ) -> Result<Self> {
+        if !matches!(encoding, Encoding::Plain | Encoding::PlainDictionary) {
+            return Err(ErrorKind::Encoding(encoding, leaf.physical_type()).into());
+        }
+        let column = Column { max_definition: 0, max_repetition: 0, ..stored_column(leaf, text)? };
+        let framing = Framing::V2 { repetition_len: 0, definition_len: 0, compressed: true };
+        let layout = DataLayout { entries, encoding: Encoding::Plain, framing };
+        let page = DataPage::new(body, &layout, &column, Vec::new())?;
+        Ok(Self { page, column, dictionary: None })
+    }
+
+    /// The next entries, at most `most` of them; `None` at the page's end.
+    pub fn read<'a>(
+        &'a mut self,
+        most: usize,
+        buffers: &'a mut EntryBuffers,
+    ) -> Result<Option<Entries<'a>>> {
+        let (page, Column { format, max_definition, max_repetition, .. }) =
+            (&mut self.page, self.column);
+        let len = page.step(&self.column, STEP_BYTES).min(most);
+        if len == 0 {
+            return Ok(None);
+        }
+        page.left -= len;
+        let repetition = buffers.repetition.scratch(if max_repetition > 0 { len } else { 0 })?;
+        page.repetition.read(repetition)?;
+        let constant = page.definition.take_constant(len)?;
+        let all_present = constant == Some(max_definition);
+        let definition = buffers.definition.scratch(if all_present { 0 } else { len })?;
+        match constant {
+            Some(level) => definition.fill(level),
+            None => page.definition.read(definition)?,
+        }
+        let count = if all_present { len } else { count_levels(definition, max_definition..=255) };
+
+        let values = match &mut page.values {
+            Decoder::Indexes(_) if count == 0 => StoredValues::Indexes(&[]),
+            Decoder::Indexes(decoder) => {
+                let indexes = cast_slice_mut(buffers.values.scratch(count * size_of::<u32>())?);
+                decoder.read_indexes(self.dictionary.ok_or(ErrorKind::NoDictionary)?, indexes)?;
+                StoredValues::Indexes(indexes)
+            }
+            Decoder::Direct(decoder) => {
+                let (mut heap, lengths) = (Heap::default(), &mut buffers.lengths);
+                let bytes = decoder.take(count, &format, &mut heap, lengths, &mut buffers.values)?;
+                buffers.heap = heap.finish();
+                match format.has_views() {
+                    true => StoredValues::Arrays { views: cast_slice(bytes), buffers: &buffers.heap },
+                    false => StoredValues::Fixed { bytes, width: format.stored, len: count },
+                }
+            }
+        };
+        Ok(Some(Entries { len, repetition, definition, values }))
+    }
+
+    /// The last value read, where the next is built from it.
+    pub fn previous(&self) -> Option<&[u8]> {
+        self.page.values.previous()
+    }
+
+    /// Whether, with every entry read, there are values over and above any padding.
+    pub fn has_spare_values(mut self) -> bool {
+        let is_boolean = self.column.format.physical == PhysicalType::Boolean;
+        match &self.page.values {
+            Decoder::Indexes(_) | Decoder::Direct(Direct::BooleanRuns(_)) => false,
+            _ => self.column.format.stored > 0 && self.page.values.skip(if is_boolean { 8 } else { 1 }).is_ok(),
+        }
+    }
+}
+
+/// How many of `levels` lie in `range`.
+pub fn count_levels(levels: &[u8], range: std::ops::RangeInclusive<u8>) -> usize {
+    let mut marks = lamella_kernels::Bitmap::with_capacity(levels.len().min(STEP));
+    lamella_kernels::compare(levels, range, &mut marks);
+    marks.bits().count_ones()
+}
+
+fn stored_column(leaf: lamella_schema::Column<'_>, text: bool) -> Result<Column> {
+    // Any physical type can be read as Arrow's null type, which takes no conversion.
+    let format = Format::new(leaf.physical_type(), leaf.type_length(), &DataType::Null)?;
+    Ok(Column {
+        number: leaf.index(),
+        format: Format { text: text && format.has_views(), ..format },
+        max_definition: leaf.max_definition(),
+        max_repetition: leaf.max_repetition(),
+        slot_definition: 0,
+        keeps_levels: true,
+        keys: true,
+    })
+}
