@@ -75,7 +75,12 @@ pub fn encode(values: &[u8], width: BitWidth, out: &mut Vec<u8>) {
 }
 
 /// Adds the places of the wanted values, of `count` in all, to `spans`.
-pub fn describe(input: &[u8], width: BitWidth, count: usize, spans: &mut Spans) -> Result<(), Error> {
+pub fn describe(
+    input: &[u8],
+    width: BitWidth,
+    count: usize,
+    spans: &mut Spans,
+) -> Result<(), Error> {
     Decoder::new(input, width).skip(count)?;
     spans.group("packed values", 0..width.bytes_for(count), 0..count, |spans| {
         let width = width.get() as usize;

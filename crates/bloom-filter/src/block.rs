@@ -36,6 +36,12 @@ pub fn block_may_contain(block: &[u8; BLOCK_BYTES], hash: u64) -> bool {
         .all(|(word, bit)| u32::from_le_bytes(*word) & bit != 0)
 }
 
+/// For each word of `block`, the number of the bit that `hash` has there, and whether it is set.
+pub fn block_bits(block: &[u8; BLOCK_BYTES], hash: u64) -> [(u32, bool); 8] {
+    let (words, mask) = (block.as_chunks().0, mask(hash));
+    std::array::from_fn(|at| (mask[at].ilog2(), u32::from_le_bytes(words[at]) & mask[at] != 0))
+}
+
 /// The chance of a false positive where blocks hold `load` values on average.
 pub(crate) fn false_positive_rate(load: f64) -> f64 {
     if load > 400.0 {

@@ -5,7 +5,7 @@ mod error;
 mod filter;
 mod header;
 
-pub use block::{BLOCK_BYTES, block_may_contain};
+pub use block::{BLOCK_BYTES, block_bits, block_may_contain};
 pub use error::Error;
 pub use filter::{BloomFilter, MAX_BYTES};
 pub use header::{

@@ -50,9 +50,13 @@ pub fn describe_values(
         (Encoding::Rle, Boolean) => {
             let (length, runs) = section.split_first_chunk().ok_or(hybrid::Error::Truncated)?;
             spans.number("length", 0..length.len(), u32::from_le_bytes(*length).into());
-            spans.within(length.len(), |spans| hybrid::describe(runs, BitWidth::of(1), count, spans))?;
+            spans.within(length.len(), |spans| {
+                hybrid::describe(runs, BitWidth::of(1), count, spans)
+            })?;
         }
-        (Encoding::ByteStreamSplit, _) => lamella_byte_stream_split::describe(section, width, spans)?,
+        (Encoding::ByteStreamSplit, _) => {
+            lamella_byte_stream_split::describe(section, width, spans)?
+        }
         (Encoding::DeltaBinaryPacked, _) => _ = delta::binary_packed::describe(section, spans)?,
         (Encoding::DeltaLengthByteArray, _) => delta::length_byte_array::describe(section, spans)?,
         (Encoding::DeltaByteArray, _) => delta::byte_array::describe(section, spans)?,

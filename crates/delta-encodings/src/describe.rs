@@ -16,7 +16,11 @@ pub fn prefixes_and_suffixes(input: &[u8], spans: &mut Spans) -> Result<(), Erro
     spans.within(end, |spans| arrays(["suffix lengths", "suffixes"], &input[end..], spans))
 }
 
-fn arrays([lengths, bytes]: [&'static str; 2], input: &[u8], spans: &mut Spans) -> Result<(), Error> {
+fn arrays(
+    [lengths, bytes]: [&'static str; 2],
+    input: &[u8],
+    spans: &mut Spans,
+) -> Result<(), Error> {
     let start = integers(lengths, input, spans)?;
     let mut decoder = Decoder::new(input)?;
     let all = 0..decoder.remaining();

@@ -6,7 +6,12 @@ use crate::runs::{Current, Cursor};
 use crate::{BitWidth, Error};
 
 /// Adds the runs that hold the wanted values, of the `count` that `input` has, to `spans`.
-pub fn describe(input: &[u8], width: BitWidth, count: usize, spans: &mut Spans) -> Result<(), Error> {
+pub fn describe(
+    input: &[u8],
+    width: BitWidth,
+    count: usize,
+    spans: &mut Spans,
+) -> Result<(), Error> {
     if width == BitWidth::ZERO {
         spans.group("zeros", 0..input.len(), 0..count, |_| {});
         return Ok(());

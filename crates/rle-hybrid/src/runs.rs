@@ -35,11 +35,11 @@ pub(crate) struct Cursor {
     pub next: usize,
     /// The values left in the current run.
     pub left: usize,
-    current: Current,
+    pub current: Current,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Current {
+pub(crate) enum Current {
     Repeat(u32),
     Packed { start: usize, first: usize },
 }

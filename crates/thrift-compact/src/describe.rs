@@ -69,12 +69,41 @@ pub enum Value<'a> {
     Map(Vec<Node<'a>>),
     /// A struct or union, with its name if it is declared.
     Struct(Option<&'static str>, Vec<Node<'a>>),
+    /// A collection or struct that [`describe_part`] did not open, and what it is called.
+    Folded(&'static str),
 }
 
 /// Describes the `T` that `input` starts with. Unknown fields are included and required ones may
 /// be missing. With [`Empty`](crate::Empty) for `T` it describes any struct, without names.
 pub fn describe<'a, T: Thrift<'a>>(input: &'a [u8]) -> Result<Node<'a>, Error> {
-    element(&mut Reader::new(input), T::WIRE_TYPE, T::shape())
+    describe_part::<T>(input, &[], usize::MAX)
+}
+
+/// Like [`describe`], but opens only the way down `path`, which gives the position of a child at
+/// each step, and `depth` levels from there. The rest is [`Value::Folded`].
+pub fn describe_part<'a, T: Thrift<'a>>(
+    input: &'a [u8],
+    path: &[usize],
+    depth: usize,
+) -> Result<Node<'a>, Error> {
+    element(&mut Reader::new(input), T::WIRE_TYPE, T::shape(), Focus { path, depth })
+}
+
+/// What is to be opened of a value.
+#[derive(Clone, Copy)]
+struct Focus<'p> {
+    path: &'p [usize],
+    depth: usize,
+}
+
+impl Focus<'_> {
+    fn child(self, position: usize) -> Self {
+        match self.path {
+            [] => Self { depth: self.depth - 1, ..self },
+            [next, path @ ..] if *next == position => Self { path, ..self },
+            _ => Self { path: &[], depth: 0 },
+        }
+    }
 }
 
 impl<'a> Node<'a> {
@@ -104,18 +133,39 @@ impl fmt::Display for Value<'_> {
             Self::List(elements) => write!(f, "list of {}", elements.len()),
             Self::Map(nodes) => write!(f, "map of {}", nodes.len() / 2),
             Self::Struct(name, _) => name.unwrap_or("struct").fmt(f),
+            Self::Folded(name) => name.fmt(f),
         }
     }
 }
 
-fn element<'a>(reader: &mut Reader<'a>, wire: WireType, shape: Shape) -> Result<Node<'a>, Error> {
+fn element<'a>(
+    reader: &mut Reader<'a>,
+    wire: WireType,
+    shape: Shape,
+    focus: Focus,
+) -> Result<Node<'a>, Error> {
     let start = reader.position();
-    let value = value(reader, wire, shape)?;
+    let value = value(reader, wire, shape, focus)?;
     Ok(Node { id: None, name: None, span: start..reader.position(), value })
 }
 
-fn value<'a>(reader: &mut Reader<'a>, wire: WireType, shape: Shape) -> Result<Value<'a>, Error> {
+fn value<'a>(
+    reader: &mut Reader<'a>,
+    wire: WireType,
+    shape: Shape,
+    focus: Focus,
+) -> Result<Value<'a>, Error> {
     Ok(match wire {
+        WireType::List | WireType::Set | WireType::Map | WireType::Struct
+            if focus.path.is_empty() && focus.depth == 0 =>
+        {
+            reader.skip(wire)?;
+            Value::Folded(match shape {
+                Shape::Struct(name, _) => name,
+                _ if wire == WireType::Struct => "struct",
+                _ => "collection",
+            })
+        }
         WireType::Bool => Value::Bool(reader.read()?),
         WireType::I8 => Value::Integer(reader.read::<i8>()?.into()),
         WireType::I16 | WireType::I32 | WireType::I64 => match (reader.zigzag()?, shape) {
@@ -133,20 +183,26 @@ fn value<'a>(reader: &mut Reader<'a>, wire: WireType, shape: Shape) -> Result<Va
         WireType::List | WireType::Set => {
             let (len, wire) = reader.list_header()?;
             let shape = if let Shape::List(shape) = shape { shape() } else { Shape::Bare };
-            Value::List(reader.nested(|r| (0..len).map(|_| element(r, wire, shape)).collect())?)
+            Value::List(
+                reader.nested(|r| {
+                    (0..len).map(|n| element(r, wire, shape, focus.child(n))).collect()
+                })?,
+            )
         }
         WireType::Map => {
             let (len, wires) = reader.map_header()?;
             let shapes = if let Shape::Map(s) = shape { s.map(|s| s()) } else { [Shape::Bare; 2] };
             Value::Map(reader.nested(|r| {
-                (0..2 * len).map(|n| element(r, wires[n % 2], shapes[n % 2])).collect()
+                (0..2 * len)
+                    .map(|n| element(r, wires[n % 2], shapes[n % 2], focus.child(n)))
+                    .collect()
             })?)
         }
         WireType::Struct => match shape {
             Shape::Struct(name, known) => {
-                Value::Struct(Some(name), reader.nested(|r| fields(r, known))?)
+                Value::Struct(Some(name), reader.nested(|r| fields(r, known, focus))?)
             }
-            _ => Value::Struct(None, reader.nested(|r| fields(r, |_| None))?),
+            _ => Value::Struct(None, reader.nested(|r| fields(r, |_| None, focus))?),
         },
     })
 }
@@ -154,13 +210,19 @@ fn value<'a>(reader: &mut Reader<'a>, wire: WireType, shape: Shape) -> Result<Va
 fn fields<'a>(
     reader: &mut Reader<'a>,
     declared: fn(i16) -> Option<FieldShape>,
+    focus: Focus,
 ) -> Result<Vec<Node<'a>>, Error> {
     let (mut nodes, mut last_id, mut start) = (Vec::new(), 0, reader.position());
     while let Some(FieldHeader { id, wire_type, is_true }) = reader.next_field(&mut last_id)? {
         let field = declared(id).filter(|field| field.wire_type == wire_type);
         let value = match wire_type {
             WireType::Bool => Value::Bool(is_true),
-            _ => value(reader, wire_type, field.map_or(Shape::Bare, |field| field.shape))?,
+            _ => value(
+                reader,
+                wire_type,
+                field.map_or(Shape::Bare, |field| field.shape),
+                focus.child(nodes.len()),
+            )?,
         };
         let name = field.map(|field| field.name);
         nodes.push(Node { id: Some(id), name, span: start..reader.position(), value });

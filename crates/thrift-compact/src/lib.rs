@@ -12,7 +12,7 @@ mod types;
 mod wire;
 
 pub use decode::Reader;
-pub use describe::{FieldShape, Node, Shape, Value, describe};
+pub use describe::{FieldShape, Node, Shape, Value, describe, describe_part};
 pub use encode::StructWriter;
 pub use error::Error;
 pub use message::MessageHeader;

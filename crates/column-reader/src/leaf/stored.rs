@@ -95,9 +95,7 @@ impl<'a> StoredValues<'a> {
         match *self {
             Self::Indexes(indexes) => bytemuck::bytes_of(&indexes[index]),
             Self::Fixed { bytes, width, .. } => &bytes[index * width..][..width],
-            Self::Arrays { views, buffers } => {
-                &views::bytes_on(&views[index], buffers)[..views::len(&views[index])]
-            }
+            Self::Arrays { views, buffers } => views::value(&views[index], buffers),
         }
     }
 }
@@ -169,10 +167,13 @@ impl StoredPage {
             }
             Decoder::Direct(decoder) => {
                 let (mut heap, lengths) = (Heap::default(), &mut buffers.lengths);
-                let bytes = decoder.take(count, &format, &mut heap, lengths, &mut buffers.values)?;
+                let bytes =
+                    decoder.take(count, &format, &mut heap, lengths, &mut buffers.values)?;
                 buffers.heap = heap.finish();
                 match format.has_views() {
-                    true => StoredValues::Arrays { views: cast_slice(bytes), buffers: &buffers.heap },
+                    true => {
+                        StoredValues::Arrays { views: cast_slice(bytes), buffers: &buffers.heap }
+                    }
                     false => StoredValues::Fixed { bytes, width: format.stored, len: count },
                 }
             }
@@ -190,7 +191,10 @@ impl StoredPage {
         let is_boolean = self.column.format.physical == PhysicalType::Boolean;
         match &self.page.values {
             Decoder::Indexes(_) | Decoder::Direct(Direct::BooleanRuns(_)) => false,
-            _ => self.column.format.stored > 0 && self.page.values.skip(if is_boolean { 8 } else { 1 }).is_ok(),
+            _ => {
+                self.column.format.stored > 0
+                    && self.page.values.skip(if is_boolean { 8 } else { 1 }).is_ok()
+            }
         }
     }
 }

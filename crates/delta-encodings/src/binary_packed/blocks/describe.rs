@@ -14,10 +14,10 @@ pub fn describe(input: &[u8], spans: &mut Spans) -> Result<usize, Error> {
     }
     let mut at = 0;
     for name in ["values in a block", "miniblocks in a block", "count"] {
-        let (start, number) = (at, varint::<u64>(input, &mut at)?);
+        let (start, number) = (at, varint(input, &mut at)?);
         spans.number(name, start..at, number as i64);
     }
-    spans.number("first value", at..blocks.next, first);
+    spans.number("first value", at..blocks.next, first as i64);
     spans.bytes(0, at..blocks.next);
 
     let mut index = 1;
@@ -32,7 +32,7 @@ pub fn describe(input: &[u8], spans: &mut Spans) -> Result<usize, Error> {
         }
         let widths = blocks.widths.1 - blocks.miniblocks;
         spans.group("block", block..blocks.next.min(end), first..index, |spans| {
-            spans.number("least difference", block..widths, blocks.min_delta);
+            spans.number("least difference", block..widths, blocks.min_delta as i64);
             for (at, &(_, width, _)) in (widths..).zip(&miniblocks) {
                 spans.number("bit width", at..at + 1, width.into());
             }

@@ -1,0 +1,77 @@
+/// The result of anything in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a question has no answer.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The file, or the part of it asked about, cannot be read.
+    #[error(transparent)]
+    Read(#[from] lamella::Error),
+    /// A page cannot be read.
+    #[error(transparent)]
+    Page(#[from] lamella_column_reader::Error),
+    /// A page index is damaged.
+    #[error(transparent)]
+    Index(#[from] lamella_page_index::Error),
+    /// A Bloom filter is damaged.
+    #[error(transparent)]
+    Bloom(#[from] lamella_bloom_filter::Error),
+    /// The value to look for is not one of the column's type.
+    #[error(transparent)]
+    Value(#[from] lamella_predicate::Error),
+    /// The footer points outside the file.
+    #[error("the {what} lies outside the file: {len} bytes at byte {offset}")]
+    Outside {
+        /// What should be there.
+        what: &'static str,
+        /// Where it should start.
+        offset: i64,
+        /// How long it should be.
+        len: i64,
+    },
+    /// There is no such row group, column, page or node.
+    #[error("there is no {what} {number}: there are {count}, counted from 0")]
+    NoSuch {
+        /// What was asked for.
+        what: &'static str,
+        /// Its number.
+        number: u64,
+        /// How many there are.
+        count: u64,
+    },
+}
+
+macro_rules! through {
+    ($($source:ty => $via:ty,)*) => {$(
+        impl From<$source> for Error {
+            fn from(error: $source) -> Self {
+                <$via>::from(error).into()
+            }
+        }
+    )*};
+}
+
+through! {
+    std::io::Error => lamella::Error,
+    arrow_schema::ArrowError => lamella::Error,
+    lamella_arrow_mapping::Error => lamella::Error,
+    lamella_file_metadata::Error => lamella::Error,
+    lamella_page_header::Error => lamella_column_reader::Error,
+    lamella::ColumnError => lamella_column_reader::Error,
+}
+
+impl Error {
+    pub(crate) fn check_number(what: &'static str, number: usize, count: usize) -> Result<()> {
+        let error = Self::NoSuch { what, number: number as u64, count: count as u64 };
+        if number < count { Ok(()) } else { Err(error) }
+    }
+
+    /// What went wrong, without the place.
+    pub(crate) fn cause(&self) -> String {
+        match self {
+            Self::Read(error) => error.kind().to_string(),
+            other => other.to_string(),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Asking a column's Bloom filters about a value.
+
+use std::ops::Range;
+
+use arrow_schema::{Field, Schema};
+use lamella_bloom_filter::{BLOCK_BYTES, block_bits};
+use lamella_file_metadata::ColumnChunk;
+use lamella_predicate::{Condition, Literal, col};
+use serde::Serialize;
+
+use crate::column::Column;
+use crate::inspector::stated_range;
+use crate::{Inspector, Result};
+
+/// What one row group's filter says.
+#[derive(Clone, Debug, Serialize)]
+pub struct Probe {
+    /// The row group.
+    pub row_group: usize,
+    /// The answer.
+    pub verdict: Verdict,
+    /// Why the filter was not asked.
+    pub reason: Option<String>,
+    /// One for each way in which the value can be stored: a float's zero has two.
+    pub hashes: Vec<HashProbe>,
+}
+
+/// The answer of a Bloom filter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// The value is certainly not there.
+    Absent,
+    /// It may be there.
+    Maybe,
+    /// There is no filter, or none that can tell.
+    Unknown,
+}
+
+/// One hash, and its bits in the filter.
+#[derive(Clone, Debug, Serialize)]
+pub struct HashProbe {
+    /// The xxHash64 of the stored value, in hexadecimal.
+    pub hash: String,
+    /// The block that it chooses.
+    pub block: usize,
+    /// How many blocks there are.
+    pub blocks: usize,
+    /// Where that block lies.
+    pub bytes: Range<u64>,
+    /// Its bit in each of the block's words.
+    pub bits: [Bit; 8],
+}
+
+/// A bit of a 32-bit word.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Bit {
+    /// The whole word.
+    pub word: u32,
+    /// The bit's number, from the least significant.
+    pub bit: u32,
+    /// Whether it is set.
+    pub set: bool,
+}
+
+impl Inspector {
+    /// Asks each row group's filter of `column` about `value`, which is read as the column's type.
+    /// For a binary column, `0x` introduces hexadecimal.
+    pub fn probe(&self, column: usize, value: &str) -> Result<Vec<Probe>> {
+        let leaf = self.column(column)?;
+        let is_binary = leaf.data_type.is_binary();
+        let bytes =
+            value.strip_prefix("0x").and_then(|it| hex::decode(it).ok()).filter(|_| is_binary);
+        let mut field = Field::new(leaf.name(), leaf.data_type.clone(), true);
+        if leaf.field.logical_type() == Some(&lamella_schema::LogicalType::Uuid) {
+            field = field.with_metadata([("ARROW:extension:name", "arrow.uuid")]);
+        }
+        let filter = col(leaf.name()).eq(bytes.map_or_else(|| value.into(), Literal::Bytes));
+        let predicate = filter.bind(&Schema::new(vec![field]))?;
+        let probes = (0..self.footer().row_groups().len()).map(|row_group| {
+            let asked = match predicate.conditions().first() {
+                Some(condition) => {
+                    self.ask(row_group, &leaf, condition).unwrap_or_else(|it| Err(it.cause()))
+                }
+                None => Ok(Vec::new()),
+            };
+            let (hashes, reason) = (asked.clone().unwrap_or_default(), asked.err());
+            let verdict = match reason {
+                Some(_) => Verdict::Unknown,
+                None if hashes.iter().any(|it| it.bits.iter().all(|bit| bit.set)) => Verdict::Maybe,
+                None => Verdict::Absent,
+            };
+            let impossible =
+                || hashes.is_empty().then(|| "the column's type cannot hold this value".into());
+            Probe { row_group, verdict, reason: reason.or_else(impossible), hashes }
+        });
+        Ok(probes.collect())
+    }
+
+    /// The inner error says why the filter cannot be asked.
+    fn ask(
+        &self,
+        row_group: usize,
+        leaf: &Column,
+        condition: &Condition,
+    ) -> Result<Result<Vec<HashProbe>, String>> {
+        let chunk = self.column_chunk(row_group, leaf.field.index())?;
+        let (Some((offset, layout)), Some(meta)) = (self.bloom_layout(&chunk)?, &chunk.meta_data)
+        else {
+            return Ok(Err("the chunk has no Bloom filter".into()));
+        };
+        let hashes = match leaf.leaf.probes(meta, condition) {
+            Ok(hashes) => hashes,
+            Err(doubt) => return Ok(Err(format!("Bloom filters are of no use here: {doubt}"))),
+        };
+        let probes = hashes.into_iter().map(|hash| {
+            let (place, mut block) = (layout.block(hash), [0; BLOCK_BYTES]);
+            let start = offset.saturating_add(place.start as i64);
+            block.copy_from_slice(&self.stated("Bloom filter", start, BLOCK_BYTES as i64)?);
+            let (words, bits) = (block.as_chunks().0, block_bits(&block, hash));
+            Ok(HashProbe {
+                hash: format!("{hash:016x}"),
+                block: (place.start - layout.bitset().start) / BLOCK_BYTES,
+                blocks: layout.bitset().len() / BLOCK_BYTES,
+                bytes: start as u64..(start as u64 + BLOCK_BYTES as u64),
+                bits: std::array::from_fn(|at| Bit {
+                    word: u32::from_le_bytes(words[at]),
+                    bit: bits[at].0,
+                    set: bits[at].1,
+                }),
+            })
+        });
+        probes.collect::<Result<_>>().map(Ok)
+    }
+
+    /// Where a chunk's filter lies. Older files leave its length to its header.
+    pub(super) fn bloom_range(&self, chunk: &ColumnChunk) -> Option<Range<u64>> {
+        let meta = chunk.meta_data.as_ref()?;
+        let len = match meta.bloom_filter_length {
+            Some(len) => len.into(),
+            None => self.bloom_layout(chunk).ok()??.1.bitset().end as i64,
+        };
+        stated_range(meta.bloom_filter_offset.filter(|&offset| offset > 0)?, len)
+    }
+}
