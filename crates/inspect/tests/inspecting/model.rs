@@ -59,10 +59,11 @@ fn the_footer_opens_a_level_at_a_time() {
 #[test]
 fn a_probe_shows_its_bits() {
     let inspector = inspect(&fixture("special.duckdb"));
-    let probe = |value| inspector.probe(2, value).unwrap().remove(0);
-    assert_eq!(probe("oak").verdict, Verdict::Maybe);
-    assert!(probe("oak").hashes[0].bits.iter().all(|it| it.word >> it.bit & 1 == 1));
-    assert_eq!(probe("elm").verdict, Verdict::Absent);
+    let probe = |value| inspector.probe(1, value).unwrap().remove(0);
+    let stored = "867de5ce-f263-1bb6-11b5-e4573052efa4";
+    assert_eq!(probe(stored).verdict, Verdict::Maybe);
+    assert!(probe(stored).hashes[0].bits.iter().all(|it| it.word >> it.bit & 1 == 1));
+    assert_eq!(probe("867de5ce-f263-1bb6-11b5-e4573052efa5").verdict, Verdict::Absent);
     let bare = inspect(&fixture("penguins"));
     assert_eq!(bare.probe(0, "Adelie").unwrap()[0].verdict, Verdict::Unknown);
     assert!(bare.probe(1, "long").is_err());
