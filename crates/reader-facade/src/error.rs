@@ -55,6 +55,10 @@ pub enum ErrorKind {
     /// A column asked for is encrypted.
     #[error("the column is encrypted")]
     EncryptedColumn,
+    /// Files cannot be found, or do not make one table.
+    #[cfg(feature = "dataset")]
+    #[error(transparent)]
+    Dataset(#[from] crate::DatasetError),
     /// The columns do not make a record batch.
     #[error(transparent)]
     Arrow(#[from] ArrowError),

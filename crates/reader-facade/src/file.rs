@@ -15,7 +15,7 @@ use lamella_schema::PhysicalType;
 use crate::{ColumnError, Error, ErrorKind, FileSource, Pages, Result, Scan, Source};
 
 /// The first read takes this much from the end, which holds most footers and all of a small file.
-const TAIL: u64 = 64 << 10;
+pub(crate) const TAIL: u64 = 64 << 10;
 /// More than the dictionary page header that some writers leave out of a chunk's size.
 const UNDERSTATED: u64 = 100;
 

@@ -2,11 +2,15 @@
 
 mod batches;
 mod chunks;
+#[cfg(feature = "dataset")]
+mod dataset;
 mod error;
 mod file;
 mod filter;
 mod pages;
 mod plan;
+#[cfg(feature = "remote")]
+pub mod remote;
 mod scan;
 mod schedule;
 mod source;
@@ -25,6 +29,10 @@ pub use lamella_predicate::{self as predicate, Filter, col};
 pub use lamella_schema as schema;
 
 pub use batches::{Batches, Metrics};
+#[cfg(feature = "dataset")]
+pub use dataset::{
+    Dataset, DatasetBatches, DatasetError, DatasetOptions, DatasetScan, Partitioning, Split,
+};
 pub use error::{Error, ErrorKind, Place, Result};
 pub use file::{OpenOptions, ParquetFile};
 pub use filter::{Explanation, Finding, GroupReport, Outcome, Pruner, Step};
