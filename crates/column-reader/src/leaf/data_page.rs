@@ -1,6 +1,7 @@
 use bytes::Bytes;
 use lamella_kernels::Bits;
-use lamella_page_header::DataLayout;
+use lamella_page_header::{DataLayout, Encoding};
+use lamella_schema::PhysicalType;
 
 use super::levels::LevelDecoder;
 use super::{Column, STEP};
@@ -31,7 +32,7 @@ impl DataPage {
             values: Decoder::new(
                 layout.encoding,
                 &column.format,
-                body.slice(sections.values),
+                widen_bare_bytes(body.slice(sections.values), layout, column),
                 previous,
             )?,
             left: layout.entries,
@@ -57,4 +58,13 @@ impl DataPage {
         self.left -= count;
         self.values.skip(values)
     }
+}
+
+/// Parquet.Net 1.4 stored each PLAIN 8-bit integer in one byte, not in an INT32. Where there are no
+/// nulls that cannot be mistaken, since a sound page is four times as long.
+fn widen_bare_bytes(values: Bytes, layout: &DataLayout, column: &Column) -> Bytes {
+    let is_bare = (column.format.physical, column.format.width) == (PhysicalType::Int32, 1)
+        && (layout.encoding, column.max_definition) == (Encoding::Plain, 0)
+        && values.len() == layout.entries;
+    if is_bare { values.iter().flat_map(|&byte| [byte, 0, 0, 0]).collect() } else { values }
 }

@@ -26,6 +26,21 @@ fn int96_takes_the_unit_that_holds_it_or_says_so() {
 }
 
 #[test]
+fn int96_that_spark_wrapped_reads_as_spark_reads_it() {
+    let stored = b"\x00\x60\xb9\xc7\x6e\xe2\xff\xff\xa8\xab\xb0\xf9".to_vec();
+    let file = column(SchemaElement::leaf("t", Required, PhysicalType::Int96), 1, stored);
+    let batches = file.scan().int96_unit(TimeUnit::Millisecond).collect().unwrap();
+    let millis = batches[0].column(0).to_data();
+    assert_eq!(millis.buffer::<i64>(0)[0], 9_089_380_393_200_000, "290000-12-30T23:00Z");
+}
+
+#[test]
+fn bytes_that_parquet_net_left_bare_read_as_8_bit_integers() {
+    let element = int32(Required).annotated(LogicalType::integer(8, false));
+    assert_eq!(rows(column(element, 4, vec![1, 200, 0, 7]).scan()), ["1", "200", "0", "7"]);
+}
+
+#[test]
 fn old_dates_are_returned_as_stored() {
     let mut file = column(int32(Required).annotated(LogicalType::Date), 1, ints(&[-354_280]));
     file.footer.key_value_metadata =
