@@ -15,7 +15,6 @@ use crate::values::{self, Table};
 
 /// An entry of answers.toml, which describes the fields.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Recorded {
     file: PathBuf,
     pub digest: Option<String>,
@@ -23,6 +22,8 @@ pub struct Recorded {
     pub published: Option<String>,
     #[serde(default)]
     pub huge: bool,
+    #[serde(default)]
+    pub int96_as_millis: bool,
     pub reason: String,
 }
 

@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use arrow_schema::TimeUnit;
 use lamella::{ParquetFile, Scan, StringLayout};
 
 use crate::report::{Outcome, Report};
@@ -50,8 +51,12 @@ fn check_file(path: &Path, options: &Options) -> Result<Outcome> {
     if huge && !options.huge {
         return Ok(Outcome::Skipped("it takes gigabytes; pass --huge".into()));
     }
+    let scan = |file: &ParquetFile| match recorded {
+        Some(answer) if answer.int96_as_millis => file.scan().int96_unit(TimeUnit::Millisecond),
+        _ => file.scan(),
+    };
     let opened = ParquetFile::open(path).map_err(anyhow::Error::from);
-    let outcome = opened.and_then(|file| Ok((read(file.scan().threads(1))?, file)));
+    let outcome = opened.and_then(|file| Ok((read(scan(&file).threads(1))?, file)));
     let (table, file) = match (outcome, recorded.and_then(|answer| answer.refusal.as_ref())) {
         (Ok(read), None) => read,
         (Ok(_), Some(words)) => bail!("it was read, but must be refused with {words:?}"),
@@ -80,14 +85,14 @@ fn check_file(path: &Path, options: &Options) -> Result<Outcome> {
         table.compare(&expected).context("against the parquet crate")?;
     }
     if !huge {
-        other_ways(&file, &table)?;
+        other_ways(|| scan(&file), &table)?;
     }
     Ok(Outcome::Passed)
 }
 
 /// Threads, batch sizes, string layouts and skipping must not change a value.
-fn other_ways(file: &ParquetFile, table: &Table) -> Result<()> {
-    let odd_batches = file.scan().threads(3).batch_rows(table.rows / 7 + 1);
+fn other_ways(scan: impl Fn() -> Scan, table: &Table) -> Result<()> {
+    let odd_batches = scan().threads(3).batch_rows(table.rows / 7 + 1);
     let offsets = read(odd_batches.strings(StringLayout::Offsets));
     offsets.and_then(|found| found.compare(table)).context("as offsets, on three threads")?;
 
@@ -95,7 +100,7 @@ fn other_ways(file: &ParquetFile, table: &Table) -> Result<()> {
     let part =
         table.columns.iter().map(|(name, values)| (name.clone(), values[rows.clone()].into()));
     let expected = Table { rows: rows.len(), columns: part.collect() };
-    let scan = file.scan().offset(rows.start as u64).limit(rows.len() as u64);
+    let scan = scan().offset(rows.start as u64).limit(rows.len() as u64);
     let found = read(scan.strings(StringLayout::Dictionary));
     found
         .and_then(|found| found.compare(&expected))

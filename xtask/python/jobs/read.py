@@ -27,12 +27,12 @@ def duckdb(job: Job) -> Measure:
 
     def read() -> int | None:
         if "keep" in job.flags:
-            return int(connection.execute(rows).to_arrow_table().num_rows)
+            return int(connection.sql(rows).to_arrow_table().num_rows)
         # Both queries decode every column into DuckDB's own vectors and convert nothing.
         if "profile" in job.flags:
             connection.execute(f"explain analyze {rows}").fetchall()
             return None
-        counted = connection.execute(f"select count(*), first(columns(*)) from ({rows})")
+        counted = connection.sql(f"select count(*), first(columns(*)) from ({rows})")
         return int(counted.to_arrow_table()[0][0].as_py())
 
     return time(read)
