@@ -9,7 +9,7 @@ use lamella::{ParquetFile, Scan, StringLayout};
 
 use crate::report::{Outcome, Report};
 use crate::values::Table;
-use crate::{Options, answers, features};
+use crate::{Options, answers, features, filters};
 
 /// Checks the files under `folder`, and returns how many there were.
 pub fn check(folder: &Path, options: &Options, report: &mut Report) -> Result<usize> {
@@ -86,6 +86,8 @@ fn check_file(path: &Path, options: &Options) -> Result<Outcome> {
     }
     if !huge {
         other_ways(|| scan(&file), &table)?;
+        let rounds = (200_000 / (1 + table.rows * table.columns.len())).clamp(2, 40);
+        filters::check(&file, scan(&file), rounds)?;
     }
     Ok(Outcome::Passed)
 }

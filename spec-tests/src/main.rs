@@ -4,6 +4,7 @@ mod answers;
 mod examples;
 mod features;
 mod files;
+mod filters;
 mod report;
 mod values;
 

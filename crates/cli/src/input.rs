@@ -2,13 +2,14 @@
 
 use std::io::{self, IsTerminal, Read};
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::{fs, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use arrow_schema::TimeUnit;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lamella::{ParquetFile, Scan, StringLayout};
+use lamella::{Filter, ParquetFile, Scan, StringLayout};
 
 use crate::commands::usage;
 
@@ -50,6 +51,18 @@ pub struct Selection {
     /// The columns to read, such as a,b.c; put "double quotes" around a name that holds a comma
     #[arg(long, short, value_name = "NAMES")]
     columns: Vec<String>,
+    /// Keep the rows for which this SQL is true, such as "fare > 10 AND payment = 'cash'"
+    #[arg(long = "where", short = 'w', value_name = "SQL", allow_hyphen_values = true)]
+    filters: Vec<Filter>,
+    /// Read only these rows, counted from 0, such as 7,100..200 (which leaves out 200)
+    #[arg(long, value_name = "ROWS", value_delimiter = ',', value_parser = row_range)]
+    rows: Vec<Range<u64>>,
+    /// Add a column with each row's number in the file
+    #[arg(long, value_name = "NAME", num_args = 0..=1, require_equals = true, default_missing_value = "row_number")]
+    row_numbers: Option<String>,
+    /// Skip nothing on the word of the file's statistics, Bloom filters, dictionaries or indexes
+    #[arg(long)]
+    no_pruning: bool,
     /// Read only these row groups, counted from 0
     #[arg(long, value_name = "N,...", value_delimiter = ',')]
     row_groups: Vec<usize>,
@@ -84,6 +97,16 @@ impl Selection {
         if !self.columns.is_empty() {
             scan = scan.columns(self.columns.iter().flat_map(|list| split_names(list)));
         }
+        scan = self.filters.iter().cloned().fold(scan, Scan::filter);
+        if !self.rows.is_empty() {
+            scan = scan.row_ranges(self.rows.iter().cloned());
+        }
+        if let Some(name) = &self.row_numbers {
+            scan = scan.row_numbers(name);
+        }
+        if self.no_pruning {
+            scan = scan.pruners([]);
+        }
         if !self.row_groups.is_empty() {
             scan = scan.row_groups(self.row_groups.iter().copied());
         }
@@ -112,6 +135,19 @@ pub fn split_names(list: &str) -> Vec<&str> {
     });
     let names: Vec<_> = parts.map(str::trim).filter(|name| !name.is_empty()).collect();
     if names.is_empty() || !list.contains(',') { vec![list] } else { names }
+}
+
+fn row_range(text: &str) -> Result<Range<u64>> {
+    let number = |text: &str| {
+        text.trim().parse::<u64>().context("write a row as 7, and a range as 100..200")
+    };
+    let range = match text.split_once("..") {
+        Some((start, "")) => number(start)?..u64::MAX,
+        Some((start, end)) => number(start)?..number(end)?,
+        None => number(text).map(|row| row..row.saturating_add(1))?,
+    };
+    ensure!(range.start <= range.end, "the range ends before it starts");
+    Ok(range)
 }
 
 fn time_unit() -> impl TypedValueParser<Value = TimeUnit> {

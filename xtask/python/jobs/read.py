@@ -5,11 +5,13 @@ from protocol import Job, Measure, time
 from jobs import duckdb_connection
 
 
-def polars(job: Job) -> Measure:
+def polars(job: Job, where: str | None = None) -> Measure:
     import polars as pl
 
     def read() -> int:
         frame = pl.scan_parquet(job.files)
+        if where:
+            frame = frame.filter(pl.sql_expr(where))
         if job.columns:
             frame = frame.select(job.columns)
         if "stream" not in job.flags:
@@ -21,9 +23,11 @@ def polars(job: Job) -> Measure:
     return time(read)
 
 
-def duckdb(job: Job) -> Measure:
+def duckdb(job: Job, where: str | None = None) -> Measure:
     connection = duckdb_connection(job.threads)
     rows = f"select {', '.join(job.columns) or '*'} from read_parquet({job.files})"
+    if where:
+        rows += f" where {where}"
 
     def read() -> int | None:
         if "keep" in job.flags:

@@ -2,6 +2,7 @@
 
 mod cat;
 mod completions;
+mod explain;
 mod scan;
 mod schema;
 
@@ -15,6 +16,7 @@ use anyhow::Result;
 pub enum Command {
     Cat(cat::Args),
     Scan(scan::Args),
+    Explain(explain::Args),
     Schema(schema::Args),
     Completions(completions::Args),
 }
@@ -24,6 +26,7 @@ impl Command {
         match self {
             Self::Cat(args) => cat::run(args),
             Self::Scan(args) => scan::run(args),
+            Self::Explain(args) => explain::run(args),
             Self::Schema(args) => schema::run(args),
             Self::Completions(args) => completions::run(args),
         }

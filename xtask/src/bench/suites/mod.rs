@@ -3,6 +3,7 @@
 
 mod cat;
 mod codecs;
+mod filter;
 mod memory;
 mod read;
 
@@ -22,6 +23,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("wide", read::other_shapes),
     ("strings", read::string_layouts),
     ("codecs", codecs::run),
+    ("filter", filter::against_peers),
+    ("selectivity", filter::selectivity),
     ("cat", cat::run),
     ("memory", memory::run),
 ];

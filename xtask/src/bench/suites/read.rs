@@ -92,11 +92,11 @@ fn arrow_rs(job: &Job) -> Entry {
         .trying(&["in-memory", "small-batches", "large-batches", "no-hint"])
 }
 
-fn polars(job: &Job) -> Entry {
+pub fn polars(job: &Job) -> Entry {
     Entry::python("polars", job).trying(&["stream"])
 }
 
-fn duckdb(job: &Job) -> Entry {
+pub fn duckdb(job: &Job) -> Entry {
     Entry::python("duckdb", job).trying(&["profile"])
 }
 

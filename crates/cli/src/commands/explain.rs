@@ -1,0 +1,89 @@
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use indicatif::{HumanBytes, HumanCount};
+use lamella::{Explanation, GroupReport, Pruner};
+
+use crate::input::{Input, Selection};
+use crate::terminal::{escape, escape_lines};
+
+/// Run a filter, print no rows, and show what was skipped or why it could not be
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  lamella explain penguins.parquet --where \"species = 'Gentoo'\"
+  lamella explain trips.parquet --where 'fare > 100' --columns zone --json")]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    selection: Selection,
+    /// Report as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let explanation = args.selection.scan(&args.input.open()?).explain()?;
+    let mut out = BufWriter::new(io::stdout().lock());
+    if args.json {
+        writeln!(out, "{}", escape_lines(&serde_json::to_string(&explanation)?))?;
+    } else {
+        explanation.row_groups.iter().try_for_each(|group| write_group(group, &mut out))?;
+        write_totals(&explanation, &mut out)?;
+    }
+    out.flush()?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_group(group: &GroupReport, out: &mut impl Write) -> io::Result<()> {
+    let (number, rows) = (group.row_group, HumanCount(group.rows));
+    match group.rows_skipped() {
+        all if all == group.rows => writeln!(out, "row group {number}: all {rows} rows skipped")?,
+        some => {
+            let (skipped, matched) = (HumanCount(some), HumanCount(group.rows_matched));
+            writeln!(out, "row group {number}: {rows} rows, {skipped} skipped, {matched} matched")?;
+        }
+    }
+    for step in &group.steps {
+        for finding in &step.findings {
+            let line = format!("{:12}  {}: {}", step.pruner, finding.column, finding.outcome);
+            writeln!(out, "  {}", escape(&line))?;
+        }
+    }
+    writeln!(out)
+}
+
+fn write_totals(explanation: &Explanation, out: &mut impl Write) -> io::Result<()> {
+    let Explanation { file_rows, rows_returned, file_bytes, bytes_read, pages_decoded, .. } =
+        *explanation;
+    if let Some(filter) = &explanation.filter {
+        writeln!(out, "filter         {}", escape(filter))?;
+        for pruner in Pruner::ALL {
+            let (mut rows, mut groups) = (0, 0);
+            for group in &explanation.row_groups {
+                let skipped = group
+                    .steps
+                    .iter()
+                    .find(|step| step.pruner == pruner)
+                    .map_or(0, |step| step.rows_skipped);
+                (rows, groups) = (rows + skipped, groups + u64::from(skipped > 0));
+            }
+            let all = explanation.row_groups.len();
+            writeln!(
+                out,
+                "{pruner:14} skipped {} rows in {groups} of {all} row groups",
+                HumanCount(rows)
+            )?;
+        }
+    }
+    let share = 100.0 * bytes_read as f64 / file_bytes as f64;
+    writeln!(out, "rows returned  {} of {}", HumanCount(rows_returned), HumanCount(file_rows))?;
+    writeln!(
+        out,
+        "bytes read     {} of {} ({share:.1}%)",
+        HumanBytes(bytes_read),
+        HumanBytes(file_bytes)
+    )?;
+    writeln!(out, "pages decoded  {}", HumanCount(pages_decoded))
+}
