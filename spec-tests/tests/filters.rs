@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use arrow_array::builder::{Int32Builder, ListBuilder};
+use arrow_array::cast::AsArray;
 use arrow_array::{ArrayRef, Float64Array, Int64Array, RecordBatch, StringArray};
 use lamella::{Bytes, Filter, ParquetFile, Pruner, Source, col};
 use parquet::arrow::ArrowWriter;
@@ -74,6 +75,20 @@ fn indexed(rows: i64, group_rows: usize) -> Bytes {
         ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties.build())).unwrap();
     writer.write(&batch).unwrap();
     writer.into_inner().unwrap().into()
+}
+
+#[test]
+fn a_few_kept_rows_do_not_hold_on_to_their_pages() {
+    let file = ParquetFile::from_bytes(indexed(3_000, 1_000)).unwrap();
+    let batches = file.scan().columns(["url"]).take([1_500]).collect().unwrap();
+    assert!(
+        batches[0]
+            .column(0)
+            .as_string_view()
+            .data_buffers()
+            .iter()
+            .all(|buffer| buffer.len() < 100)
+    );
 }
 
 /// A source that, like a remote one, makes a round trip whenever it is asked for bytes that it lacks.

@@ -31,6 +31,15 @@ pub fn expand(width: usize, dense: &[u8], mask: Bits<'_>, spaced: &mut [u8]) {
 /// If `spaced` does not have a value for each bit, or `dense` one for each set bit.
 pub fn compress(width: usize, spaced: &[u8], mask: Bits<'_>, dense: &mut [u8]) -> usize {
     assert_eq!(spaced.len(), mask.len() * width);
+    let count = mask.count_ones();
+    if count * SPARSE < spaced.len() {
+        match width {
+            4 => return pick::<4>(spaced, mask, dense),
+            8 => return pick::<8>(spaced, mask, dense),
+            16 => return pick::<16>(spaced, mask, dense),
+            _ => {}
+        }
+    }
     let (done, mut at) =
         dispatch!(level(), simd => by_width(simd, width, mask, Compress { spaced, dense }));
     let spaced = &spaced[done * width..];
@@ -38,7 +47,20 @@ pub fn compress(width: usize, spaced: &[u8], mask: Bits<'_>, dense: &mut [u8]) -
         copy(&spaced[slot * width..][..width], &mut dense[at..at + width]);
         at += width;
     });
-    at.checked_div(width).unwrap_or_else(|| mask.count_ones())
+    count
+}
+
+/// With less than one value wanted in this many bytes, picking them out beats moving vectors.
+const SPARSE: usize = 192;
+
+fn pick<const WIDTH: usize>(spaced: &[u8], mask: Bits<'_>, dense: &mut [u8]) -> usize {
+    let (spaced, dense) = (spaced.as_chunks::<WIDTH>().0, dense.as_chunks_mut::<WIDTH>().0);
+    let mut count = 0;
+    mask.for_each_one(|slot| {
+        dense[count] = spaced[slot];
+        count += 1;
+    });
+    count
 }
 
 /// `copy_from_slice` without a call for the common widths.

@@ -100,18 +100,16 @@ impl Segment {
     }
 
     fn strip_prefix<'a>(&self, value: &'a [u8]) -> Option<&'a [u8]> {
-        let value = value.strip_prefix(self.0[0].needle())?;
-        self.0[1..]
-            .iter()
-            .try_fold(value, |value, piece| skip_character(value)?.strip_prefix(piece.needle()))
+        let value = after(value, &self.0[0])?;
+        self.0[1..].iter().try_fold(value, |value, piece| after(skip_character(value)?, piece))
     }
 
     fn strip_suffix<'a>(&self, value: &'a [u8]) -> Option<&'a [u8]> {
         let value = self.0[1..].iter().try_rfold(value, |value, piece| {
-            let value = value.strip_suffix(piece.needle())?;
+            let value = before(value, piece)?;
             Some(&value[..value.iter().rposition(starts_character)?])
         })?;
-        value.strip_suffix(self.0[0].needle())
+        before(value, &self.0[0])
     }
 
     fn skip_past<'a>(&self, mut value: &'a [u8]) -> Option<&'a [u8]> {
@@ -123,6 +121,15 @@ impl Segment {
             }
         }
     }
+}
+
+// Empty pieces are common, and `memcmp` is very slow on their dangling pointers on some CPUs.
+fn after<'a>(value: &'a [u8], piece: &Finder) -> Option<&'a [u8]> {
+    if piece.needle().is_empty() { Some(value) } else { value.strip_prefix(piece.needle()) }
+}
+
+fn before<'a>(value: &'a [u8], piece: &Finder) -> Option<&'a [u8]> {
+    if piece.needle().is_empty() { Some(value) } else { value.strip_suffix(piece.needle()) }
 }
 
 fn starts_character(byte: &u8) -> bool {

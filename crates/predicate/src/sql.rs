@@ -8,6 +8,7 @@ use sqlparser::ast::{
     InTarget, TimezoneInfo, UnaryOperator, Value,
 };
 use sqlparser::dialect::GenericDialect;
+use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{Token, Tokenizer};
 
@@ -16,13 +17,24 @@ use crate::{BoundingBox, Column, Comparison, Error, Filter, Literal, Test};
 /// A chain of operators parses into a tree as deep as it is long, which is dropped recursively.
 const MAX_OPERATORS: usize = 10_000;
 
+/// SQL's other words, such as `user` and `interval`, are left free to name columns.
+const KEYWORDS: &str = "AND OR NOT IS NULL TRUE FALSE IN BETWEEN LIKE ILIKE ESCAPE DISTINCT FROM CAST AS \
+    DATE TIME TIMESTAMP TIMESTAMPTZ WITH WITHOUT ZONE UUID DOUBLE PRECISION FLOAT REAL";
+
 impl FromStr for Filter {
     type Err = Error;
 
     /// Parses what would follow `WHERE`.
     fn from_str(text: &str) -> Result<Self, Error> {
         let tokens = Tokenizer::new(&GenericDialect, text).tokenize_with_location();
-        let tokens = tokens.map_err(|error| Error::Syntax(error.to_string()))?;
+        let mut tokens = tokens.map_err(|error| Error::Syntax(error.to_string()))?;
+        for token in &mut tokens {
+            if let Token::Word(word) = &mut token.token
+                && !KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(&word.value))
+            {
+                word.keyword = Keyword::NoKeyword;
+            }
+        }
         let operators = tokens.iter().filter(|token| {
             use Token::*;
             !matches!(
@@ -174,7 +186,7 @@ fn literal(expr: &Expr) -> Result<Literal, Error> {
         Expr::Value(value) => match &value.value {
             Value::Null => Ok(Literal::Null),
             Value::Boolean(value) => Ok(Literal::Boolean(*value)),
-            Value::Number(digits, _) => Ok(Literal::Number(digits.replace('_', ""))),
+            Value::Number(digits, _) => Ok(Literal::Number(digits.clone())),
             Value::SingleQuotedString(text) => Ok(Literal::Text(text.clone())),
             Value::HexStringLiteral(digits) => {
                 hex::decode(digits).map(Literal::Bytes).map_err(|_| not_literal())

@@ -141,6 +141,13 @@ fn a_file_may_lack_a_column_or_hold_it_constant() {
 }
 
 #[test]
+fn most_of_sqls_words_can_name_a_column() {
+    for name in ["user", "interval", "time", "date", "order", "größe"] {
+        assert_eq!(format!("{name} = 1").parse(), Ok(col(name).eq(1)));
+    }
+}
+
+#[test]
 fn a_mistake_is_named() {
     let fields = [
         ("species", DataType::Utf8),

@@ -194,7 +194,7 @@ fn some_writers_are_not_believed() {
     ] {
         assert_eq!(text("a", "a").by(writer).doubt(), Some(Doubt::Writer), "{writer}");
     }
-    for writer in ["parquet-cpp-arrow version 11.0.0", "Polars version 2.2.0 (build 1)"] {
+    for writer in ["parquet-cpp-arrow version 11.0.0", "Polars (python) version 2.2.0 (build 1)"] {
         assert_eq!(text("a", "b").by(writer).doubt(), None, "{writer}");
     }
     assert_eq!(

@@ -235,12 +235,13 @@ impl Pass<'_> {
             }
             Decoder::Direct(decoder) => {
                 let values = decoder.take(*count, format, heap, indexes, stored)?;
-                let values = select(format.stored, values, *keep, kept)?;
-                match format.conversion {
-                    Some(conversion) => {
+                match (format.conversion, *keep) {
+                    (Some(conversion), _) => {
+                        let values = select(format.stored, values, *keep, kept)?;
                         conversion.apply(values, format.stored, out, format.width)?
                     }
-                    None => out.copy_from_slice(values),
+                    (None, Some(keep)) => _ = compress(format.stored, values, keep, out),
+                    (None, None) => out.copy_from_slice(values),
                 }
             }
             Decoder::Indexes(decoder) => {

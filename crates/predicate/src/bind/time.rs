@@ -43,7 +43,7 @@ pub(super) fn timestamp(text: &str, unit: i128, zone: Option<&str>) -> Result<Pl
     };
     let local = date.and_time(time);
     let seconds = match (rest.trim_start(), zone) {
-        ("", None | Some("UTC")) | ("UTC", _) => local.and_utc().timestamp(),
+        ("", None | Some("UTC" | "Etc/UTC")) | ("UTC", _) => local.and_utc().timestamp(),
         ("", Some(zone)) => {
             let moment =
                 zone.parse::<Tz>().ok().and_then(|zone| zone.from_local_datetime(&local).single());

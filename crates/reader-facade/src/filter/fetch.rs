@@ -7,6 +7,7 @@ use std::sync::Arc;
 use lamella_column_reader::{Chunk, Fetch, PageLocation, leaves};
 use lamella_file_metadata::ColumnMetaData;
 use lamella_page_header::{Encoding, PageType};
+use lamella_schema::PhysicalType;
 
 use super::{Pruner, RowRanges, index};
 use crate::Result;
@@ -141,6 +142,10 @@ pub(super) fn is_all_encoded(meta: &ColumnMetaData) -> Option<bool> {
     use Encoding::{BitPacked, PlainDictionary, Rle, RleDictionary};
     if let Some((encoded, other)) = page_counts(meta) {
         return Some(encoded > 0 && other == 0);
+    }
+    if meta.physical_type == PhysicalType::Boolean {
+        // Here RLE may be the encoding of values.
+        return None;
     }
     // Beside RLE_DICTIONARY, a PLAIN in the list may be the dictionary's own page or a data page.
     let only_levels_beside =

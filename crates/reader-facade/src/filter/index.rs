@@ -10,7 +10,7 @@ use lamella_page_index::{ColumnIndex, OffsetIndex, Page, Thrift};
 use lamella_predicate::{Condition, Doubt, Predicate};
 
 use super::prune::{Described, Group, stated_range};
-use super::{Finding, Outcome, RowRanges, fetch};
+use super::{Finding, Outcome, Pruner, RowRanges, fetch};
 use crate::Result;
 use crate::plan::{Plan, Split};
 
@@ -56,7 +56,7 @@ pub(super) fn pages(
 pub(super) fn prune(group: &Group, split: &mut Split) -> Result<()> {
     let mut findings = Vec::new();
     let rows = possible_rows(group, &split.predicate, &mut findings)?;
-    group.narrow(split, &rows, findings);
+    group.narrow(Pruner::PageIndex, split, Some(&rows), findings);
     Ok(())
 }
 

@@ -10,6 +10,7 @@
 mod announce;
 mod binding;
 mod bloom;
+mod compact;
 mod fetch;
 mod index;
 pub(crate) mod masks;
@@ -21,6 +22,7 @@ mod tested;
 
 pub(crate) use announce::Announcer;
 pub(crate) use binding::Binding;
+pub(crate) use compact::compact;
 pub(crate) use fetch::PageMap;
 pub(crate) use prune::prune;
 pub(crate) use ranges::RowRanges;

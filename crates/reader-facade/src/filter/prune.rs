@@ -8,7 +8,7 @@ use std::ops::Range;
 use lamella_file_metadata::{ColumnChunk, ColumnMetaData};
 use lamella_predicate::{Condition, Leaf, Predicate};
 
-use super::{Binding, Finding, GroupReport, Outcome, Pruner, Step, bloom, index};
+use super::{Binding, Finding, GroupReport, Outcome, Pruner, RowRanges, Step, bloom, index};
 use crate::Result;
 use crate::plan::{Plan, Split};
 
@@ -21,7 +21,13 @@ pub(crate) fn prune(plan: &Plan, mut splits: Vec<Split>) -> Result<Vec<Split>> {
     for split in &mut splits {
         let (mut reports, rows) = (plan.reports(), split.rows.count());
         (split.predicate, split.report) = (binding.predicate.clone(), reports.len());
-        reports.push(GroupReport { row_group: split.row_group, rows, ..Default::default() });
+        let rows_left = split.rows.ranges().into();
+        reports.push(GroupReport {
+            row_group: split.row_group,
+            rows,
+            rows_left,
+            ..Default::default()
+        });
     }
     let uses = |pruner| plan.options.pruners.contains(&pruner);
     if uses(Pruner::Statistics) {
@@ -109,26 +115,27 @@ impl<'a> Group<'a> {
             findings.push(Finding::new(condition, outcome));
             verdict
         });
-        let rows_skipped =
-            if split.predicate.as_constant() == Some(false) { split.rows.count() } else { 0 };
-        self.plan.reports()[split.report].steps.push(Step { pruner, rows_skipped, findings });
+        let none = (split.predicate.as_constant() == Some(false)).then(RowRanges::default);
+        self.narrow(pruner, split, none.as_ref(), findings);
     }
 
-    /// Leaves the split only `rows`.
+    /// Reports a step that leaves the split only `rows`, or else all that it has.
     pub(super) fn narrow(
         &self,
+        pruner: Pruner,
         split: &mut Split,
-        rows: &super::RowRanges,
+        rows: Option<&RowRanges>,
         findings: Vec<Finding>,
     ) {
-        let before = split.rows.count();
-        split.rows = split.rows.intersection(rows);
+        let (before, report) = (split.rows.count(), &mut self.plan.reports()[split.report]);
+        if let Some(rows) = rows {
+            split.rows = split.rows.intersection(rows);
+            report.rows_left = split.rows.ranges().into();
+        }
         if split.rows.is_empty() {
             split.predicate = Predicate::constant(false);
         }
-        let step =
-            Step { pruner: Pruner::PageIndex, rows_skipped: before - split.rows.count(), findings };
-        self.plan.reports()[split.report].steps.push(step);
+        report.steps.push(Step { pruner, rows_skipped: before - split.rows.count(), findings });
     }
 
     fn by_statistics(&self, condition: &Condition) -> Result<Option<bool>, Outcome> {

@@ -1,6 +1,7 @@
 //! What a scan skipped, as a plain value.
 
 use std::fmt;
+use std::ops::Range;
 
 use lamella_predicate::Condition;
 
@@ -60,6 +61,8 @@ pub struct GroupReport {
     pub rows: u64,
     /// The pruners that were asked, until nothing was left to ask.
     pub steps: Vec<Step>,
+    /// The rows that they left to be read, counted within the row group.
+    pub rows_left: Vec<Range<u64>>,
     /// The rows found to match. A limit may end the search.
     pub rows_matched: u64,
 }

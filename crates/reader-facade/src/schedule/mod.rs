@@ -167,6 +167,8 @@ fn join(plan: &Plan, pieces: Vec<Piece>) -> Result<RecordBatch> {
             .zip(piece.arrays)
             .for_each(|(&field, array)| arrays[field] = Some(array));
     }
-    let arrays = arrays.into_iter().map_while(|array| array).collect();
+    let is_sparse = plan.binding.is_some() || plan.options.rows.is_some();
+    let finish = if is_sparse { crate::filter::compact } else { std::convert::identity };
+    let arrays = arrays.into_iter().map_while(|array| array.map(finish)).collect();
     Ok(RecordBatch::try_new_with_options(plan.mapping.schema.clone(), arrays, &options)?)
 }
