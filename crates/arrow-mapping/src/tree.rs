@@ -9,7 +9,7 @@ use lamella_file_metadata::Footer;
 use lamella_schema::{Field, Nesting, Repetition};
 
 use crate::hint::Hint;
-use crate::{Error, FIELD_ID_KEY, Node, Options, Shape, extension, leaf};
+use crate::{Error, FIELD_ID_KEY, Node, Options, Shape, extension, leaf, to_parquet};
 
 pub(crate) struct Mapper<'a> {
     /// `None` for every column.
@@ -128,6 +128,9 @@ impl Mapper<'_> {
         {
             metadata.insert(EXTENSION_TYPE_NAME_KEY, name);
             metadata.insert(EXTENSION_TYPE_METADATA_KEY, details);
+        }
+        if let Some(label) = field.logical_type().and_then(to_parquet::label) {
+            metadata.insert(to_parquet::ANNOTATION_KEY, label);
         }
         // Arrow C++ once wrote -1 for none.
         if let Some(id @ 0..) = field.field_id() {

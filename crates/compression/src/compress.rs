@@ -124,6 +124,50 @@ impl Compressor {
         outcome.map_err(|reason| Error::Refused { codec, reason: reason.to_string() })
     }
 
+    /// [`compress`](Self::compress) for an input whose kind of bytes changes at each of `cuts`.
+    /// Zstandard starts a block there, so that each part gets an entropy code of its own.
+    pub fn compress_parts(
+        &mut self,
+        compression: Compression,
+        input: &[u8],
+        #[cfg_attr(not(feature = "zstd"), allow(unused))] cuts: &[usize],
+        output: &mut Vec<u8>,
+    ) -> Result<(), Error> {
+        match compression.codec {
+            #[cfg(feature = "zstd")]
+            codec @ Codec::Zstd => {
+                let context = self.zstd.get_or_insert_default();
+                crate::zstd_blocks::compress(context, compression.level, input, cuts, output)
+                    .map_err(|reason| Error::Refused { codec, reason: reason.to_string() })
+            }
+            _ => self.compress(compression, input, output),
+        }
+    }
+
+    /// Appends `input`, which is known not to shrink, in the format of `compression`. Snappy and
+    /// Zstandard only frame it, so that writing and reading it are each one copy.
+    pub fn store(
+        &mut self,
+        compression: Compression,
+        input: &[u8],
+        output: &mut Vec<u8>,
+    ) -> Result<(), Error> {
+        match (compression.codec, u32::try_from(input.len())) {
+            #[cfg(feature = "snappy")]
+            (Codec::Snappy, Ok(len @ 1..)) => {
+                // The length, then one literal whose own length takes four bytes.
+                output.extend(integer_encoding::VarInt::encode_var_vec(len));
+                output.push(63 << 2);
+                output.extend((len - 1).to_le_bytes());
+                output.extend_from_slice(input);
+            }
+            #[cfg(feature = "zstd")]
+            (Codec::Zstd, Ok(1..)) => crate::zstd_blocks::store(input, output),
+            _ => return self.compress(compression, input, output),
+        }
+        Ok(())
+    }
+
     #[cfg(feature = "zstd")]
     fn zstd(&mut self, level: i32, input: &[u8], output: &mut Vec<u8>) -> io::Result<()> {
         let context = self.zstd.get_or_insert_default();

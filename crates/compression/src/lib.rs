@@ -9,6 +9,8 @@ mod error;
 mod hadoop;
 #[cfg(feature = "snappy")]
 mod snappy;
+#[cfg(feature = "zstd")]
+mod zstd_blocks;
 
 pub use codec::Codec;
 pub use compress::{Compression, Compressor};

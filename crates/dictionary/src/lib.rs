@@ -4,8 +4,10 @@ mod decode;
 mod describe;
 mod encode;
 mod error;
+mod intern;
 
 pub use decode::Decoder;
 pub use describe::describe;
-pub use encode::{Interner, encode};
+pub use encode::{encode, encode_at};
 pub use error::Error;
+pub use intern::{Interner, NumberInterner};

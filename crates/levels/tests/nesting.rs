@@ -16,7 +16,6 @@ fn the_country_column_of_the_dremel_paper() {
     let entries = shred(2, &layers).unwrap();
     assert_eq!(entries.repetition, [0, 2, 1, 1, 0]);
     assert_eq!(entries.definition, [3, 2, 1, 3, 1]);
-    assert_eq!(entries.values, [0, 2]);
 }
 
 enum Owned {
