@@ -19,8 +19,8 @@ use crate::{Error, Result};
 #[derive(Clone, Debug)]
 pub struct Inspector {
     file: ParquetFile,
-    /// The Arrow type of each leaf.
-    types: Arc<OnceLock<Vec<DataType>>>,
+    /// The Arrow type of each leaf, if the schema has an Arrow form.
+    types: Arc<OnceLock<Option<Vec<DataType>>>>,
 }
 
 impl Inspector {
@@ -57,10 +57,18 @@ impl Inspector {
     pub(crate) fn column(&self, number: usize) -> Result<Column<'_>> {
         let footer = self.footer();
         Error::check_number("column", number, footer.schema().num_columns())?;
+        Ok(Column::new(footer, number, self.types().map_or(&DataType::Null, |all| &all[number])))
+    }
+
+    pub(crate) fn has_arrow_types(&self) -> bool {
+        self.types().is_some()
+    }
+
+    fn types(&self) -> Option<&[DataType]> {
         let types = self.types.get_or_init(|| {
-            let mut types = vec![DataType::Null; footer.schema().num_columns()];
+            let mut types = vec![DataType::Null; self.footer().schema().num_columns()];
             let options = Options { strings: StringLayout::Offsets, ..Options::default() };
-            for field in from_footer(footer, None, &options).iter().flat_map(|it| &it.fields) {
+            for field in &from_footer(self.footer(), None, &options).ok()?.fields {
                 leaves(field, &mut |leaf, number| {
                     types[number] = match leaf.field.data_type() {
                         DataType::Dictionary(_, values) => (**values).clone(),
@@ -68,9 +76,9 @@ impl Inspector {
                     };
                 });
             }
-            types
+            Some(types)
         });
-        Ok(Column::new(footer, number, &types[number]))
+        types.as_deref()
     }
 
     pub(crate) fn column_chunk(&self, row_group: usize, column: usize) -> Result<ColumnChunk<'_>> {

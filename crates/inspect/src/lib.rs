@@ -6,6 +6,8 @@ mod error;
 mod inspector;
 pub mod model;
 mod order;
+mod verify;
 
 pub use error::{Error, Result};
 pub use inspector::Inspector;
+pub use verify::{Finding, Report, Severity};

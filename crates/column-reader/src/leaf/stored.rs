@@ -92,10 +92,20 @@ impl<'a> StoredValues<'a> {
     /// If there is no such value.
     #[inline]
     pub fn get(&self, index: usize) -> &'a [u8] {
+        let (onward, len) = self.onward(index);
+        &onward[..len]
+    }
+
+    /// The bytes from the start of a value to the end of what holds it, and the value's length.
+    ///
+    /// # Panics
+    /// If there is no such value.
+    #[inline(always)]
+    pub fn onward(&self, index: usize) -> (&'a [u8], usize) {
         match *self {
-            Self::Indexes(indexes) => bytemuck::bytes_of(&indexes[index]),
-            Self::Fixed { bytes, width, .. } => &bytes[index * width..][..width],
-            Self::Arrays { views, buffers } => views::value(&views[index], buffers),
+            Self::Indexes(indexes) => (cast_slice(&indexes[index..]), size_of::<u32>()),
+            Self::Fixed { bytes, width, .. } => (&bytes[index * width..], width),
+            Self::Arrays { views, buffers } => (views::onward(&views[index], buffers), views::len(&views[index])),
         }
     }
 }

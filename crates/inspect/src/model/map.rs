@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lamella_file_metadata::MAGIC;
+use lamella_file_metadata::{ColumnChunk, MAGIC};
 use serde::Serialize;
 
 use crate::Inspector;
@@ -87,27 +87,22 @@ impl Inspector {
     pub fn regions(&self, row_group: usize) -> Vec<Region> {
         let footer = self.footer();
         let has_rows = footer.row_groups().get(row_group).is_some_and(|group| group.num_rows > 0);
-        let mut regions = Vec::new();
-        for column in 0..if has_rows { footer.schema().num_columns() } else { 0 } {
-            let Ok(chunk) = self.column_chunk(row_group, column) else { continue };
-            let stated = |offset: Option<i64>, len: Option<i32>| stated_range(offset?, len?.into());
-            let parts = [
-                (RegionKind::Pages, chunk.location().ok().map(|it| it.range)),
-                (RegionKind::BloomFilter, self.bloom_range(&chunk)),
-                (
-                    RegionKind::ColumnIndex,
-                    stated(chunk.column_index_offset, chunk.column_index_length),
-                ),
-                (
-                    RegionKind::OffsetIndex,
-                    stated(chunk.offset_index_offset, chunk.offset_index_length),
-                ),
-            ];
-            regions.extend(parts.into_iter().filter_map(|(kind, bytes)| {
-                let bytes = bytes.filter(|bytes| !bytes.is_empty())?;
-                Some(Region { kind, bytes, row_group: Some(row_group), column: Some(column) })
-            }));
-        }
-        regions
+        let columns = 0..if has_rows { footer.schema().num_columns() } else { 0 };
+        let chunks = columns.filter_map(|it| Some((it, self.column_chunk(row_group, it).ok()?)));
+        chunks.flat_map(|(it, chunk)| self.chunk_regions(row_group, it, &chunk)).flatten().collect()
+    }
+
+    pub(crate) fn chunk_regions(&self, row_group: usize, column: usize, chunk: &ColumnChunk) -> [Option<Region>; 4] {
+        let stated = |offset: Option<i64>, len: Option<i32>| stated_range(offset?, len?.into());
+        let parts = [
+            (RegionKind::Pages, chunk.location().ok().map(|it| it.range)),
+            (RegionKind::BloomFilter, self.bloom_range(chunk)),
+            (RegionKind::ColumnIndex, stated(chunk.column_index_offset, chunk.column_index_length)),
+            (RegionKind::OffsetIndex, stated(chunk.offset_index_offset, chunk.offset_index_length)),
+        ];
+        parts.map(|(kind, bytes)| {
+            let bytes = bytes.filter(|bytes| !bytes.is_empty())?;
+            Some(Region { kind, bytes, row_group: Some(row_group), column: Some(column) })
+        })
     }
 }

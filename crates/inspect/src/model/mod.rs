@@ -21,6 +21,7 @@ pub use chunks::{ChunkSummary, ColumnSummary, PageCount};
 pub use map::{Region, RegionKind};
 pub use overview::{KeyValue, Overview, RowGroupSummary, SchemaNode};
 pub use pages::{Crc, IndexEntry, PageList, PageSummary};
+pub(crate) use pages::header_statistics;
 pub use records::Record;
 pub use statistics::{Scalar, Statistics};
 pub(crate) use statistics::{indexed, stated_bounds};
