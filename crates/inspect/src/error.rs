@@ -30,6 +30,23 @@ pub enum Error {
         /// How long it should be.
         len: i64,
     },
+    /// Salvaging would leave the rows of an encrypted file unprotected.
+    #[error("the file is encrypted, and what is salvaged from it would not be")]
+    Encrypted,
+    /// An encrypted file has lost its footer.
+    #[error("an encrypted file cannot be read without its own footer")]
+    EncryptedWithoutFooter,
+    /// The file that should show what another is like has no pages.
+    #[error("the file to go by has no rows, so it does not show how pages are compressed")]
+    EmptyModel,
+    /// The pages of a file with no footer are not those of the schema given.
+    #[error(
+        "the pages up to byte {offset} make no row groups of the other file's columns: its schema or codecs differ, or a page is damaged"
+    )]
+    Misfit {
+        /// Where the furthest page that was tried starts.
+        offset: u64,
+    },
     /// There is no such row group, column, page or node.
     #[error("there is no {what} {number}: there are {count}, counted from 0")]
     NoSuch {

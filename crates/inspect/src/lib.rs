@@ -6,8 +6,10 @@ mod error;
 mod inspector;
 pub mod model;
 mod order;
+mod salvage;
 mod verify;
 
 pub use error::{Error, Result};
 pub use inspector::Inspector;
+pub use salvage::{Loss, Recovery, Salvage, SalvageOptions, Tail, loose_pages};
 pub use verify::{Finding, Report, Severity};

@@ -108,11 +108,7 @@ fn head(onward: &[u8], len: usize) -> u128 {
         }
         masks
     };
-    let bytes = match (onward.first_chunk::<16>(), onward.first_chunk::<12>()) {
-        (Some(bytes), _) => *bytes,
-        // All that a view holds itself.
-        (_, Some(bytes)) if len <= 12 => std::array::from_fn(|at| if at < 12 { bytes[at] } else { 0 }),
-        _ => std::array::from_fn(|at| onward.get(at).copied().unwrap_or(0)),
-    };
+    let padded = || std::array::from_fn(|at| onward.get(at).copied().unwrap_or(0));
+    let bytes = onward.first_chunk().copied().unwrap_or_else(padded);
     u128::from_be_bytes(bytes) & KEPT[len.min(16)]
 }

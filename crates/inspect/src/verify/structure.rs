@@ -64,7 +64,7 @@ impl Inspector {
 
     /// Checks that a chunk and the one `before` it agree on the groups that they share. Each list
     /// says how often the fields on its column's path occur, from the top.
-    pub(super) fn check_neighbours(&self, (row_group, column): (usize, usize), before: &[u64], own: &[u64]) -> Option<Finding> {
+    pub(crate) fn check_neighbours(&self, (row_group, column): (usize, usize), before: &[u64], own: &[u64]) -> Option<Finding> {
         let depth = before.iter().zip(own).position(|(before, own)| before != own)?;
         let leaf = self.footer().schema().column(column);
         let group = leaf.ancestry().nth(own.len() - 1 - depth).filter(|it| it.column_range().start < column)?;
