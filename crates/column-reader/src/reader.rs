@@ -20,7 +20,7 @@ pub struct Reader {
 /// The same rows of each leaf of a [`Reader`].
 pub struct Columns {
     rows: usize,
-    leaves: Vec<LeafBatch>,
+    leaves: Vec<Box<LeafBatch>>,
 }
 
 /// Calls `visit` with each leaf under `node` and its column number, in the order they are read.
@@ -139,7 +139,7 @@ impl Columns {
 
     /// About how many bytes the arrays will take.
     pub fn weight(&self) -> usize {
-        self.leaves.iter().map(LeafBatch::weight).sum()
+        self.leaves.iter().map(|leaf| leaf.weight()).sum()
     }
 
     /// The values of each leaf. One that is in no list has a slot for each row, which is null if

@@ -63,10 +63,20 @@ pub fn gather(
 #[inline(never)]
 unsafe fn load_each<const WIDTH: usize>(table: &[u8], indexes: &[u32], out: &mut [u8]) {
     let table = table.as_chunks::<WIDTH>().0;
-    for (slot, &index) in out.as_chunks_mut::<WIDTH>().0.iter_mut().zip(indexes) {
-        // SAFETY: the caller has checked the index.
-        *slot = unsafe { *table.get_unchecked(index as usize) };
+    // SAFETY: the caller has checked every index.
+    let entry = |index: u64| unsafe { *table.get_unchecked(index as usize) };
+    let (slots, last_slots) = out.as_chunks_mut::<WIDTH>().0.as_chunks_mut::<8>();
+    let (eights, last) = indexes.as_chunks::<8>();
+    for (slots, &eight) in slots.iter_mut().zip(eights) {
+        // Loads are what limits this loop, so each takes two indexes.
+        for (slots, pair) in
+            slots.as_chunks_mut().0.iter_mut().zip(bytemuck::cast::<_, [u64; 4]>(eight))
+        {
+            let [first, second] = slots;
+            (*first, *second) = (entry(pair & 0xFFFF_FFFF), entry(pair >> 32));
+        }
     }
+    last_slots.iter_mut().zip(last).for_each(|(slot, &index)| *slot = entry(index.into()));
 }
 
 /// Looks up whole vectors of values in a table that fits two 64-byte registers, and returns how

@@ -16,7 +16,8 @@ pub struct Levels<'a> {
 /// A depth of list nesting: the records themselves, or the elements of one list.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub struct Scope {
-    /// The repetition level of the list's repeated field.
+    /// The repetition level of the list's repeated field. For the innermost list, `u8::MAX` means
+    /// the same and saves a pass.
     pub repetition: u8,
     /// The definition level at which the list has an element.
     pub definition: u8,
@@ -56,7 +57,7 @@ impl<'a> Levels<'a> {
     /// The entries that begin a new slot in the arrays of `scope`.
     pub fn slots(self, scope: Scope) -> Slots<'a> {
         let mut starts = self.defined(scope.definition);
-        if let Some(repetition) = self.repetition {
+        if let Some(repetition) = self.repetition.filter(|_| scope.repetition < u8::MAX) {
             let mut new = Bitmap::with_capacity(repetition.len());
             compare(repetition, 0..=scope.repetition, &mut new);
             starts.intersect(new.bits());

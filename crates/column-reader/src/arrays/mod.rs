@@ -25,11 +25,11 @@ use crate::error::Result;
 use crate::{ErrorKind, Values};
 
 /// The array of a leaf column.
-pub(crate) fn leaf(values: Values, data_type: &DataType) -> Result<ArrayRef> {
+pub(crate) fn leaf(mut values: Values, data_type: &DataType) -> Result<ArrayRef> {
     if let DataType::Dictionary(key, entry) = data_type {
         return dictionary::array(values, key, entry);
     }
-    let mut values = values.looked_up()?;
+    values.look_up()?;
     let mismatch = || Err(ErrorKind::Type(values.format.physical, data_type.clone()).into());
     match data_type {
         DataType::Null => return Ok(Arc::new(NullArray::new(values.len))),

@@ -19,7 +19,7 @@ use crate::leaf::LeafBatch;
 /// The array of the top-level field `node`, which takes its leaves from the front of `leaves`.
 pub(crate) fn assemble(
     node: &Node,
-    leaves: &mut std::vec::IntoIter<LeafBatch>,
+    leaves: &mut std::vec::IntoIter<Box<LeafBatch>>,
 ) -> Result<ArrayRef> {
     build(node, leaves, Parent { scope: Scope::RECORDS, definition: 0 }, None)
 }
@@ -35,7 +35,7 @@ struct Parent {
 /// `known` are the slots of the parent's scope, if the parent has them from the same first leaf.
 fn build(
     node: &Node,
-    leaves: &mut std::vec::IntoIter<LeafBatch>,
+    leaves: &mut std::vec::IntoIter<Box<LeafBatch>>,
     parent: Parent,
     known: Option<(Levels<'_>, &Slots<'_>)>,
 ) -> Result<ArrayRef> {
@@ -67,6 +67,7 @@ fn build(
         return structure(node, leaves, scope, Some((levels, slots)), nulls);
     };
 
+    let repetition = if matches!(element.shape, Shape::Leaf { .. }) { u8::MAX } else { repetition };
     let inner = Scope { repetition, definition: element_definition };
     let elements = levels.slots(inner);
     #[expect(unsafe_code)]
@@ -105,7 +106,7 @@ fn build(
 
 fn structure(
     node: &Node,
-    leaves: &mut std::vec::IntoIter<LeafBatch>,
+    leaves: &mut std::vec::IntoIter<Box<LeafBatch>>,
     scope: Scope,
     mut known: Option<(Levels<'_>, &Slots<'_>)>,
     nulls: Option<NullBuffer>,

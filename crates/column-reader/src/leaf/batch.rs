@@ -51,6 +51,7 @@ impl StoredLevels {
 }
 
 impl Output {
+    #[inline(always)]
     pub(super) fn new(column: &Column, entries: usize) -> Result<Self> {
         Ok(Self {
             rows: 0,
@@ -151,12 +152,15 @@ impl Output {
         )
     }
 
-    pub(super) fn finish(mut self, budget: usize) -> LeafBatch {
+    /// Boxed, since it changes hands several times.
+    #[inline]
+    pub(super) fn finish(mut self, budget: usize) -> Box<LeafBatch> {
         let weight = self.weight(budget);
-        let [definition, repetition] =
-            [self.definition, self.repetition].map(|levels| levels.map(Growing::into_buffer));
-        let levels = StoredLevels { definition, repetition };
-        LeafBatch { rows: self.rows, weight, values: self.values.finish(), levels }
+        let levels = StoredLevels {
+            definition: self.definition.map(Growing::into_buffer),
+            repetition: self.repetition.map(Growing::into_buffer),
+        };
+        Box::new(LeafBatch { rows: self.rows, weight, values: self.values.finish(), levels })
     }
 }
 
@@ -190,7 +194,11 @@ impl LeafBatch {
     }
 
     /// The first `rows`, and the rest if there are more.
-    pub(super) fn split(self, rows: usize, column: &Column) -> (Self, Option<Self>) {
+    pub(super) fn split(
+        self: Box<Self>,
+        rows: usize,
+        column: &Column,
+    ) -> (Box<Self>, Option<Box<Self>>) {
         let end = (rows < self.rows).then(|| self.row_ends(column).nth(rows - 1));
         let Some((entries, slots)) = end.flatten() else { return (self, None) };
         let part = |rows, slots, cut: &dyn Fn(&Buffer) -> Buffer| Self {
@@ -203,10 +211,9 @@ impl LeafBatch {
             },
         };
         let first = part(rows, 0..slots, &|levels| levels.slice_with_length(0, entries));
-        (
-            first,
-            Some(part(self.rows - rows, slots..self.values.len(), &|levels| levels.slice(entries))),
-        )
+        let rest =
+            part(self.rows - rows, slots..self.values.len(), &|levels| levels.slice(entries));
+        (first.into(), Some(rest.into()))
     }
 
     /// After each row, the number of entries and of slots so far.

@@ -124,7 +124,7 @@ impl Cursor {
             None => self.pages.load(page, cx.input, cx.workspace)?,
         };
         let page =
-            self.page.insert(DataPage::new(&body, layout, column, previous.unwrap_or_default())?);
+            self.page.insert(DataPage::new(body, layout, column, previous.unwrap_or_default())?);
         if let Decoder::Indexes(_) = page.values
             && let Some(position) = self.unread_dictionary
         {

@@ -1,4 +1,4 @@
-use bytes::Bytes;
+use bytes::{Buf, Bytes};
 use lamella_kernels::Bits;
 use lamella_page_header::{DataLayout, Encoding};
 use lamella_schema::PhysicalType;
@@ -20,19 +20,22 @@ pub(super) struct DataPage {
 
 impl DataPage {
     pub(super) fn new(
-        body: &Bytes,
+        mut body: Bytes,
         layout: &DataLayout,
         column: &Column,
         previous: Vec<u8>,
     ) -> Result<Self> {
-        let sections = layout.sections(body, column.max_repetition, column.max_definition)?;
+        let sections = layout.sections(&body, column.max_repetition, column.max_definition)?;
+        let repetition = LevelDecoder::new(&body, sections.repetition, column.max_repetition);
+        let definition = LevelDecoder::new(&body, sections.definition, column.max_definition);
+        body.advance(sections.values.start);
         Ok(Self {
-            repetition: LevelDecoder::new(body, sections.repetition, column.max_repetition),
-            definition: LevelDecoder::new(body, sections.definition, column.max_definition),
+            repetition,
+            definition,
             values: Decoder::new(
                 layout.encoding,
                 &column.format,
-                widen_bare_bytes(body.slice(sections.values), layout, column),
+                widen_bare_bytes(body, layout, column),
                 previous,
             )?,
             left: layout.entries,

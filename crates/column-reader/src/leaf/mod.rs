@@ -55,7 +55,7 @@ pub(crate) struct LeafReader {
     /// The rows asked for and not yet decoded.
     wanted: Selection,
     /// Rows decoded and not yet handed out.
-    held: Option<LeafBatch>,
+    held: Option<Box<LeafBatch>>,
     /// The most bytes in a batch of more than one row.
     budget: usize,
 }
@@ -129,13 +129,13 @@ impl LeafReader {
     }
 
     /// Hands out `rows` of the prepared rows.
-    pub(crate) fn take(&mut self, rows: usize) -> Option<LeafBatch> {
+    pub(crate) fn take(&mut self, rows: usize) -> Option<Box<LeafBatch>> {
         let (taken, rest) = self.held.take()?.split(rows, &self.column);
         self.held = rest;
         Some(taken)
     }
 
-    fn decode(&mut self, cx: &mut Context<'_>) -> Result<LeafBatch> {
+    fn decode(&mut self, cx: &mut Context<'_>) -> Result<Box<LeafBatch>> {
         let Chunk { rows, entries, .. } = *self.cursor.chunk();
         let slot = self.column.format.width.max(1);
         cx.input.limits.check_row(slot)?;

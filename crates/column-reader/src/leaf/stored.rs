@@ -126,7 +126,11 @@ impl StoredPage {
         previous: Vec<u8>,
     ) -> Result<Self> {
         let column = stored_column(leaf, text)?;
-        Ok(Self { page: DataPage::new(body, layout, &column, previous)?, column, dictionary })
+        Ok(Self {
+            page: DataPage::new(body.clone(), layout, &column, previous)?,
+            column,
+            dictionary,
+        })
     }
 
     /// Opens the decompressed `body` of a dictionary page, as entries that have no levels.
@@ -143,7 +147,7 @@ impl StoredPage {
         let column = Column { max_definition: 0, max_repetition: 0, ..stored_column(leaf, text)? };
         let framing = Framing::V2 { repetition_len: 0, definition_len: 0, compressed: true };
         let layout = DataLayout { entries, encoding: Encoding::Plain, framing };
-        let page = DataPage::new(body, &layout, &column, Vec::new())?;
+        let page = DataPage::new(body.clone(), &layout, &column, Vec::new())?;
         Ok(Self { page, column, dictionary: None })
     }
 

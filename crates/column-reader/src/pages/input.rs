@@ -91,7 +91,7 @@ impl Input {
     /// A window that starts at `range.start` and holds at least `range`, and at most up to `limit`.
     pub(crate) fn window(&mut self, range: Range<u64>, limit: u64) -> io::Result<Window> {
         let whole = range.start..limit;
-        if self.merged.get(&whole).is_none()
+        if (self.merged.from(range.start).len() as u64) < limit.saturating_sub(range.start)
             && let Some(run) =
                 self.runs.iter().find(|run| run.start <= whole.start && whole.end <= run.end)
         {

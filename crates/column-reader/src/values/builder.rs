@@ -54,6 +54,7 @@ enum Content {
 
 impl Builder {
     /// A builder with room for `capacity` slots, which holds dictionary `keys` if it can.
+    #[inline(always)]
     pub(crate) fn new(format: Format, capacity: usize, keys: bool) -> Result<Self> {
         let (content, width) =
             if keys { (Content::Keys(None), KEY) } else { (Content::Values, format.width) };
@@ -191,6 +192,7 @@ impl Builder {
         Ok(())
     }
 
+    #[inline(always)]
     pub(crate) fn finish(self) -> Values {
         let nulls = self.validity.map(|validity| NullBuffer::new(boolean_buffer(validity)));
         let dictionary = match self.content {

@@ -112,8 +112,8 @@ impl Values {
         }
     }
 
-    /// The values themselves in place of any keys.
-    pub(crate) fn looked_up(mut self) -> Result<Self> {
+    /// Puts the values themselves in place of any keys.
+    pub(crate) fn look_up(&mut self) -> Result<()> {
         if let Some(dictionary) = self.dictionary.take() {
             let mut slots = Block::new(self.len * self.format.width)?;
             match dictionary.len {
@@ -122,6 +122,6 @@ impl Values {
             }
             (self.slots, self.buffers) = (slots.into_buffer(), dictionary.buffers());
         }
-        Ok(self)
+        Ok(())
     }
 }
