@@ -125,12 +125,15 @@ impl<'a> Bits<'a> {
     /// Calls `visit` with the position of each set bit.
     #[inline(always)]
     pub fn for_each_one(self, mut visit: impl FnMut(usize)) {
-        for (index, mut word) in self.words().enumerate() {
+        let (whole, rest) = self.split_aligned();
+        let mut visit_word = |index: usize, mut word: u64| {
             while word != 0 {
                 visit(index * 64 + word.trailing_zeros() as usize);
                 word &= word - 1;
             }
-        }
+        };
+        (0..).zip(whole).for_each(|(index, &word)| visit_word(index, u64::from_le_bytes(word)));
+        (whole.len()..).zip(rest.words()).for_each(|(index, word)| visit_word(index, word));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use fearless_simd::{Simd, dispatch, prelude::*};
 
+use crate::copy::copy;
 use crate::{level, max};
 
 /// An index that lies past the end of its table.
@@ -46,7 +47,7 @@ pub fn gather(
             32 => load_each::<32>(table, indexes, out),
             _ => {
                 for (slot, &index) in out.chunks_exact_mut(width).zip(indexes) {
-                    slot.copy_from_slice(&table[index as usize * width..][..width]);
+                    copy(&table[index as usize * width..][..width], slot);
                 }
             }
         }

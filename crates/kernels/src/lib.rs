@@ -6,6 +6,7 @@ compile_error!("Lamella supports little-endian targets only");
 mod bitmap;
 mod bits;
 mod compare;
+mod copy;
 mod gather;
 mod level;
 mod prefix_sum;

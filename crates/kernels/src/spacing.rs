@@ -3,6 +3,7 @@
 use fearless_simd::{Simd, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
+use crate::copy::copy;
 use crate::{Bits, level};
 
 /// Bytes past the last dense value that let [`expand`] and [`compress`] use vectors to the end.
@@ -14,8 +15,11 @@ pub const SPACING_SLACK: usize = 1024;
 /// If `spaced` does not have a value for each bit, or `dense` one for each set bit.
 pub fn expand(width: usize, dense: &[u8], mask: Bits<'_>, spaced: &mut [u8]) {
     assert_eq!(spaced.len(), mask.len() * width);
-    let (done, mut at) =
-        dispatch!(level(), simd => by_width(simd, width, mask, Expand { dense, spaced }));
+    let (done, mut at) = if mask.count_ones() * SPARSE < spaced.len() {
+        (0, 0)
+    } else {
+        dispatch!(level(), simd => by_width(simd, width, mask, Expand { dense, spaced }))
+    };
     let spaced = &mut spaced[done * width..];
     spaced.fill(0);
     mask.slice(done..mask.len()).for_each_one(|slot| {
@@ -50,7 +54,7 @@ pub fn compress(width: usize, spaced: &[u8], mask: Bits<'_>, dense: &mut [u8]) -
     count
 }
 
-/// With less than one value wanted in this many bytes, picking them out beats moving vectors.
+/// With less than one value in this many bytes, moving each alone beats moving vectors.
 const SPARSE: usize = 192;
 
 fn pick<const WIDTH: usize>(spaced: &[u8], mask: Bits<'_>, dense: &mut [u8]) -> usize {
@@ -61,18 +65,6 @@ fn pick<const WIDTH: usize>(spaced: &[u8], mask: Bits<'_>, dense: &mut [u8]) -> 
         count += 1;
     });
     count
-}
-
-/// `copy_from_slice` without a call for the common widths.
-#[inline(always)]
-fn copy(from: &[u8], to: &mut [u8]) {
-    match from.len() {
-        4 => to[..4].copy_from_slice(from),
-        8 => to[..8].copy_from_slice(from),
-        16 => to[..16].copy_from_slice(from),
-        32 => to[..32].copy_from_slice(from),
-        _ => to.copy_from_slice(from),
-    }
 }
 
 /// Moves one vector of values between a place on the spaced side and a place on the dense side.

@@ -3,7 +3,7 @@
 use lamella_kernels::*;
 use quickcheck::{Arbitrary, Gen};
 
-const WIDTHS: [usize; 8] = [1, 2, 3, 4, 8, 12, 16, 32];
+const WIDTHS: [usize; 9] = [1, 2, 3, 4, 8, 12, 16, 32, 36];
 
 fn cases(mut case: impl FnMut(&mut Gen, usize)) {
     at_every_level(|| {

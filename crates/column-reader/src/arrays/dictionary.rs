@@ -6,10 +6,13 @@ use arrow_array::types::{ArrowDictionaryKeyType, Int32Type, Int64Type, UInt32Typ
 use arrow_array::{ArrayRef, DictionaryArray, PrimitiveArray};
 use arrow_buffer::{ArrowNativeType, Buffer, NullBuffer};
 use arrow_schema::DataType;
+use bytemuck::{cast_slice, cast_slice_mut};
 use lamella_dictionary::Interner;
+use lamella_kernels::expand;
 
 use super::leaf;
 use crate::error::Result;
+use crate::selection::bits;
 use crate::values::{Dictionary, Format, views};
 use crate::{Block, ErrorKind, Values};
 
@@ -69,24 +72,38 @@ pub(crate) fn dictionary_values(
     Ok(array)
 }
 
-/// Keys for values that have none, and the distinct values.
+/// Keys for byte arrays that have none, and the distinct values.
 fn intern(values: &Values, data_type: &DataType) -> Result<(Buffer, ArrayRef)> {
-    let (mut interner, mut distinct, mut len) = (Interner::default(), Vec::new(), 0);
-    let mut keys = vec![0_u32; values.len];
-    for (index, key) in keys.iter_mut().enumerate() {
-        if values.nulls.as_ref().is_some_and(|nulls| nulls.is_null(index)) {
-            continue;
-        }
-        let slot = &values.slots[index * values.width()..][..values.width()];
-        *key = interner.intern(
-            values.views().get(index).map_or(slot, |view| views::value(view, &values.buffers)),
-        );
-        if *key as usize == len {
-            distinct.extend_from_slice(slot);
-            len += 1;
+    if !values.format.has_views() {
+        return Err(ErrorKind::Type(values.format.physical, data_type.clone()).into());
+    }
+    let valid = values.nulls.as_ref().map(NullBuffer::inner);
+    let present = valid.map_or_else(|| Ok(values.clone()), |valid| values.filter(valid))?;
+    let (slots, mut keys) = (present.slots.typed_data::<u128>(), Vec::new());
+    let find = |view| {
+        let view = &bytemuck::cast(view);
+        let (buffer, start) = views::location(view);
+        &present.buffers[buffer][start..start + views::len(view)]
+    };
+    // Pages without a dictionary seldom repeat much.
+    let mut interner = Interner::default();
+    interner.reserve_long(
+        present.views().iter().filter(|view| views::len(view) > views::INLINE).count(),
+    );
+    interner.intern_views(slots, find, &mut keys);
+
+    // Keys are handed out in order, so each value's first slot is where the next key appears.
+    let mut distinct = Vec::new();
+    for (&slot, &key) in slots.iter().zip(&keys) {
+        if key as usize == distinct.len() {
+            distinct.push(slot);
         }
     }
+    if let Some(valid) = valid {
+        let dense = std::mem::replace(&mut keys, vec![0; values.len]);
+        expand(size_of::<u32>(), cast_slice(&dense), bits(valid), cast_slice_mut(&mut keys));
+    }
     let entries =
-        Values { slots: Buffer::from_slice_ref(&distinct), len, nulls: None, ..values.clone() };
+        Values { len: distinct.len(), slots: Buffer::from_vec(distinct), nulls: None, ..present };
     Ok((Buffer::from_vec(keys), leaf(entries, data_type)?))
 }

@@ -105,10 +105,14 @@ impl<'a> StoredValues<'a> {
         match *self {
             Self::Indexes(indexes) => (cast_slice(&indexes[index..]), size_of::<u32>()),
             Self::Fixed { bytes, width, .. } => (&bytes[index * width..], width),
-            Self::Arrays { views, buffers } => match (views::len(&views[index]), views::location(&views[index])) {
-                (len @ ..=views::INLINE, _) => (&cast_slice(&views[index..])[views::VIEW - views::INLINE..], len),
-                (len, (buffer, start)) => (&buffers[buffer][start..], len),
-            },
+            Self::Arrays { views, buffers } => {
+                match (views::len(&views[index]), views::location(&views[index])) {
+                    (len @ ..=views::INLINE, _) => {
+                        (&cast_slice(&views[index..])[views::VIEW - views::INLINE..], len)
+                    }
+                    (len, (buffer, start)) => (&buffers[buffer][start..], len),
+                }
+            }
         }
     }
 }

@@ -99,11 +99,11 @@ impl Builder {
     ) -> Result<()> {
         self.settle_content(decoder, dictionary)?;
         let width = self.width();
-        let block = match decoder {
-            Decoder::Indexes(_) if valid.is_none() && keep.is_none() => count,
-            _ => (BLOCK_BYTES / width.max(self.format.stored).max(KEY))
-                .next_multiple_of(64)
-                .min(count),
+        let fitting = (BLOCK_BYTES / width.max(self.format.stored).max(KEY)).next_multiple_of(64);
+        let block = match (&decoder, valid, keep) {
+            (Decoder::Indexes(_), None, None) => count,
+            (_, Some(valid), None) if count > fitting && valid.count_ones() <= fitting => count,
+            _ => fitting.min(count),
         };
         let Scratch { stages, dense, kept_values, kept_validity } = scratch;
         for start in (0..count).step_by(block.max(1)) {

@@ -129,6 +129,12 @@ impl Interner {
         index
     }
 
+    /// Makes room for `count` more entries of over 12 bytes, so that none has to be hashed twice.
+    pub fn reserve_long(&mut self, count: usize) {
+        let Self { long, hasher, entries, .. } = self;
+        long.reserve(count, |&index| hasher.hash_one(entries.get(index as usize)));
+    }
+
     /// The distinct values, in the order of their indexes.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         (0..self.len()).map(|index| self.entries.get(index))
