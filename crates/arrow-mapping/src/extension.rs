@@ -23,9 +23,11 @@ pub(crate) fn of(
             let part = |name| parts.find(name).map(|(_, part)| part.data_type());
             // Without its `value`, a shredded variant would seem to have nulls where it has none.
             let is_whole = parts.len() == field.children().len() && part("metadata").is_some();
-            let has_values =
-                part("value").map_or(part("typed_value").is_some(), DataType::is_binary);
+            let has_values = part("value").or(part("typed_value")).is_some();
             (is_whole && has_values).then(|| ("arrow.parquet.variant", String::new()))?
+        }
+        (LogicalType::Timestamp(timestamp), DataType::Decimal128(..)) => {
+            ("lamella.timestamp", if timestamp.is_adjusted_to_utc { "UTC" } else { "" }.into())
         }
         (LogicalType::Geometry(geometry), _) if storage.is_binary() => {
             geoarrow(geometry.crs.as_deref(), None)

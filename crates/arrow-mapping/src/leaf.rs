@@ -18,8 +18,9 @@ pub(crate) fn data_type(
     footer: Option<&Footer>,
 ) -> Result<(DataType, bool), Error> {
     let hinted = hint.and_then(Hint::value_type);
-    let annotated =
-        column.logical_type().and_then(|it| annotated(column, it, hinted.as_ref(), footer));
+    let annotated = column
+        .logical_type()
+        .and_then(|it| annotated(column, it, hinted.as_ref(), footer, options));
     let values = annotated.map_or_else(|| bare(column, hinted.as_ref(), options), Ok)?;
     let keys = hint.and_then(Hint::dictionary_keys);
 
@@ -49,6 +50,7 @@ fn annotated(
     logical: &LogicalType,
     hinted: Option<&DataType>,
     footer: Option<&Footer>,
+    options: &Options,
 ) -> Option<DataType> {
     Some(match logical {
         LogicalType::String | LogicalType::Enum | LogicalType::Json => DataType::Utf8,
@@ -68,7 +70,13 @@ fn annotated(
                 Some(DataType::Timestamp(_, Some(zone))) => Some(zone.clone()),
                 _ => timestamp.is_adjusted_to_utc.then(|| "UTC".into()),
             };
-            DataType::Timestamp(time_unit(timestamp.unit)?, zone)
+            match (column.physical_type(), time_unit(timestamp.unit)?) {
+                // Writers choose 96 bits for the years that 64 bits of nanoseconds cannot hold.
+                (PhysicalType::FixedLenByteArray, TimeUnit::Nanosecond) => options
+                    .int96
+                    .map_or(DataType::Decimal128(29, 9), |unit| DataType::Timestamp(unit, zone)),
+                (_, unit) => DataType::Timestamp(unit, zone),
+            }
         }
         LogicalType::Interval => DataType::Interval(IntervalUnit::MonthDayNano),
         LogicalType::Float16 => DataType::Float16,

@@ -5,7 +5,7 @@ use arrow_schema::TimeUnit;
 pub struct Options {
     /// The layout of text and binary columns.
     pub strings: StringLayout,
-    /// The unit of INT96 timestamps, whatever the file suggests.
+    /// The unit of INT96 timestamps and other 96-bit nanoseconds, whatever the file suggests.
     pub int96: Option<TimeUnit>,
     /// Whether INT96 timestamps default to microseconds, which hold all of Spark's years.
     pub from_spark: bool,

@@ -12,17 +12,21 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lamella::{Filter, ParquetFile, Scan, StringLayout};
 
 use crate::commands::usage;
+use crate::keys::Keys;
 
 #[derive(clap::Args)]
 pub struct Input {
     /// A Parquet file, or - for standard input
     #[arg(value_hint = clap::ValueHint::FilePath)]
     pub file: PathBuf,
+    #[command(flatten)]
+    pub keys: Keys,
 }
 
 impl Input {
     /// The footer comes last, so what cannot seek is read into memory first.
     pub fn open(&self) -> Result<ParquetFile> {
+        let options = self.keys.options()?;
         let (name, bytes) = if self.file.as_os_str() == "-" {
             if io::stdin().is_terminal() {
                 return Err(usage("standard input is a terminal; pipe a Parquet file into it"));
@@ -32,9 +36,9 @@ impl Input {
         } else if self.is_pipe() {
             (self.file.display().to_string(), fs::read(&self.file))
         } else {
-            return Ok(ParquetFile::open(&self.file)?);
+            return Ok(options.open(&self.file)?);
         };
-        ParquetFile::from_bytes(bytes::Bytes::from(bytes.context(name.clone())?)).context(name)
+        options.open_source(bytes::Bytes::from(bytes.context(name.clone())?)).context(name)
     }
 
     fn is_pipe(&self) -> bool {

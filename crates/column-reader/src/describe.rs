@@ -38,7 +38,7 @@ pub fn describe_values(
 ) -> Result<()> {
     use PhysicalType::{Boolean, ByteArray, Double, Float};
     let physical = column.physical_type();
-    let width = Format::new(physical, column.type_length(), &arrow_schema::DataType::Null)?.stored;
+    let width = Format::new(column, &arrow_schema::DataType::Null)?.stored;
     match (encoding, physical) {
         _ if section.is_empty() => {}
         (Encoding::RleDictionary | Encoding::PlainDictionary, _) => {

@@ -70,6 +70,12 @@ pub enum ErrorKind {
     /// A page is longer than what is left of its chunk.
     #[error("the page runs past the end of its column chunk")]
     PageOverrun,
+    /// A page does not decrypt.
+    #[error(transparent)]
+    Decrypt(crate::DecryptError),
+    /// The stated length of an encrypted page or header cannot be true.
+    #[error("the encrypted page has an impossible length: the file was changed")]
+    SealedLength,
     /// A page's size cannot come from its compressed bytes.
     #[error("{stored} compressed bytes cannot hold the {stated} that the page header states")]
     ImpossibleSize {
@@ -120,6 +126,9 @@ pub enum ErrorKind {
         "an INT96 timestamp does not fit 64 bits of unit {0:?}; set `int96_unit` to a coarser one"
     )]
     Int96Overflow(TimeUnit),
+    /// Likewise a TIMESTAMP of 12 bytes.
+    #[error("a 96-bit timestamp does not fit 64 bits of unit {0:?}")]
+    TimestampOverflow(TimeUnit),
     /// A part of an INTERVAL does not fit Arrow's signed fields.
     #[error("an interval has more than {} months or days", i32::MAX)]
     IntervalOverflow,

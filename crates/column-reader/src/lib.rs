@@ -19,7 +19,8 @@ pub use leaf::{Entries, EntryBuffers, StoredPage, StoredValues, count_levels};
 pub use limits::Limits;
 pub use memory::Block;
 pub use pages::{
-    Chunk, Fetch, Helpers, Input, Page, PageJob, PageLocation, PageStream, Position, Quirks,
+    Chunk, Decrypt, DecryptError, Fetch, Helpers, Input, Page, PageJob, PageLocation, PageStream,
+    Position, Quirks,
 };
 pub use reader::{Columns, Reader, leaves};
 pub use selection::Selection;

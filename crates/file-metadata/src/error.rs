@@ -13,7 +13,7 @@ pub enum Error {
     #[error("not a Parquet file{}", looks_like.map(|it| format!(": it looks like {it}")).unwrap_or_default())]
     NotParquet { looks_like: Option<&'static str> },
     /// The `length` bytes before the trailer are `FileCryptoMetaData` and the encrypted footer.
-    #[error("the file is encrypted, footer and all")]
+    #[error("the file is encrypted, footer and all, and no keys were given")]
     Encrypted { length: usize },
     #[error(
         "the file is cut off or damaged: a footer of {length} bytes cannot be in a file of {file_len}"

@@ -8,7 +8,7 @@ use bytes::Bytes;
 use lamella::{Footer, ParquetFile};
 use lamella_arrow_mapping::{Options, StringLayout, from_footer};
 use lamella_column_reader::{Fetch, leaves};
-use lamella_file_metadata::{ColumnChunk, TRAILER_LEN};
+use lamella_file_metadata::ColumnChunk;
 
 use crate::column::Column;
 use crate::{Error, Result};
@@ -50,8 +50,7 @@ impl Inspector {
     }
 
     pub(crate) fn footer_range(&self) -> Range<u64> {
-        let end = self.file.source().len() - TRAILER_LEN as u64;
-        end.saturating_sub(self.footer().bytes().len() as u64)..end
+        self.file.footer_range()
     }
 
     pub(crate) fn column(&self, number: usize) -> Result<Column<'_>> {

@@ -53,12 +53,16 @@ pub enum ErrorKind {
         end: u64,
     },
     /// A column asked for is encrypted.
-    #[error("the column is encrypted")]
+    #[error("the column is encrypted, and no keys were given")]
     EncryptedColumn,
     /// Files cannot be found, or do not make one table.
     #[cfg(feature = "dataset")]
     #[error(transparent)]
     Dataset(#[from] crate::DatasetError),
+    /// A key is missing or wrong, or an encrypted file was changed.
+    #[cfg(feature = "encryption")]
+    #[error(transparent)]
+    Encryption(#[from] lamella_encryption::Error),
     /// The columns do not make a record batch.
     #[error(transparent)]
     Arrow(#[from] ArrowError),

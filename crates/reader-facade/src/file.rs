@@ -12,6 +12,7 @@ use lamella_column_reader::{Chunk, Fetch, Input, Limits, Quirks};
 use lamella_file_metadata::{self as metadata, ChunkLocation, Footer, TRAILER_LEN};
 use lamella_schema::PhysicalType;
 
+use crate::decrypt::{Ciphers, Keys};
 use crate::{ColumnError, Error, ErrorKind, FileSource, Pages, Result, Scan, Source};
 
 /// The first read takes this much from the end, which holds most footers and all of a small file.
@@ -26,6 +27,7 @@ pub struct ParquetFile(Arc<Opened>);
 struct Opened {
     source: Box<dyn Source>,
     footer: Footer,
+    ciphers: Ciphers,
     /// The last bytes of the file.
     tail: Bytes,
     /// Where the footer starts.
@@ -41,12 +43,13 @@ struct Opened {
 #[derive(Clone, Debug)]
 pub struct OpenOptions {
     footer_bytes: usize,
+    keys: Keys,
     limits: Limits,
 }
 
 impl Default for OpenOptions {
     fn default() -> Self {
-        Self { footer_bytes: 1 << 30, limits: Limits::default() }
+        Self { footer_bytes: 1 << 30, keys: Keys::default(), limits: Limits::default() }
     }
 }
 
@@ -69,6 +72,13 @@ impl OpenOptions {
         self
     }
 
+    /// The keys of encrypted files.
+    #[cfg(feature = "encryption")]
+    pub fn decryption(mut self, decryption: lamella_encryption::Decryption) -> Self {
+        self.keys = Keys(Some(decryption));
+        self
+    }
+
     /// Opens the file at `path`.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<ParquetFile> {
         let name = || path.as_ref().display().to_string();
@@ -78,7 +88,7 @@ impl OpenOptions {
 
     /// Opens the file that `source` holds.
     pub fn open_source(&self, source: impl Source + 'static) -> Result<ParquetFile> {
-        let (footer, tail, length) =
+        let ((footer, ciphers), tail, length) =
             self.read_footer(&source).map_err(|error| error.in_file(source.name()))?;
         let (writer, footer_len) = (footer.writer(), (length + TRAILER_LEN) as u64);
         let quirks = Quirks {
@@ -91,6 +101,7 @@ impl OpenOptions {
             opening_bytes: footer_len.max(tail.len() as u64),
             understates_chunks: writer.understates_chunk_size(),
             source: Box::new(source),
+            ciphers,
             limits: self.limits,
             footer,
             tail,
@@ -99,14 +110,15 @@ impl OpenOptions {
     }
 
     /// The footer, the file's tail, and the footer's length.
-    fn read_footer(&self, source: &dyn Source) -> Result<(Footer, Bytes, usize)> {
+    fn read_footer(&self, source: &dyn Source) -> Result<((Footer, Ciphers), Bytes, usize)> {
         let len = source.len();
         let tail = read_exactly(source, len.saturating_sub(TAIL)..len)?;
-        let length = match Footer::locate(&tail, len) {
+        let (length, is_encrypted) = match Footer::locate(&tail, len) {
             Err(error @ metadata::Error::NoMagic) => {
                 Err(error.given_head(&source.read(0..len.min(64))?))
             }
-            located => located,
+            Err(metadata::Error::Encrypted { length }) => Ok((length, true)),
+            located => located.map(|length| (length, false)),
         }?;
         if length > self.footer_bytes {
             return Err(ColumnError::Limit {
@@ -118,7 +130,12 @@ impl OpenOptions {
         }
         let end = len - TRAILER_LEN as u64;
         let bytes = read_through(source, &tail, end - length as u64..end)?;
-        Ok((Footer::parse(bytes)?, tail, length))
+        let opened = match self.keys.open_footer(&bytes, is_encrypted, source.name())? {
+            Some(opened) => opened,
+            None if is_encrypted => return Err(metadata::Error::Encrypted { length }.into()),
+            None => (Footer::parse(bytes)?, Ciphers::default()),
+        };
+        Ok((opened, tail, length))
     }
 }
 
@@ -174,6 +191,11 @@ impl ParquetFile {
         &self.0.footer
     }
 
+    /// Where the footer is stored. In an encrypted file these are not [its bytes](Footer::bytes).
+    pub fn footer_range(&self) -> Range<u64> {
+        self.0.data_end..self.source().len() - TRAILER_LEN as u64
+    }
+
     /// The schema of the batches of a default scan.
     pub fn arrow_schema(&self) -> Result<SchemaRef> {
         self.scan().schema()
@@ -193,8 +215,14 @@ impl ParquetFile {
     pub(crate) fn chunk(&self, row_group: usize, column: usize) -> Result<(Chunk, u64)> {
         let schema = self.footer().schema();
         let located = self.footer().chunk_location(row_group, column).map_err(ErrorKind::from);
-        let chunk = located.and_then(|location| {
-            Ok((self.checked(&location, row_group, column)?, location.uncompressed_size))
+        // Without its key a chunk may have no location either, and the key is the cause.
+        let cipher = (located.as_ref().map_or(true, |location| location.encrypted)
+            && self.is_chunk_encrypted(row_group, column))
+        .then(|| self.ciphers().pages(self.footer(), row_group, column));
+        let chunk = cipher.transpose().and_then(|cipher| {
+            let location = located?;
+            let chunk = Chunk { cipher, ..self.checked(&location, row_group, column)? };
+            Ok((chunk, location.uncompressed_size))
         });
         chunk.map_err(|kind| Error::from(kind).in_column(schema, column))
     }
@@ -208,9 +236,6 @@ impl ParquetFile {
         let Opened { footer, data_end, understates_chunks, .. } = &*self.0;
         let mut quirks = self.0.quirks;
         let Range { start, end } = location.range;
-        if location.encrypted {
-            return Err(ErrorKind::EncryptedColumn);
-        }
         if start > *data_end {
             return Err(ErrorKind::ChunkOutside { start, end: *data_end });
         }
@@ -227,6 +252,7 @@ impl ParquetFile {
             entries: location.num_values,
             quirks,
             locations: None,
+            cipher: None,
         })
     }
 
@@ -240,6 +266,10 @@ impl ParquetFile {
     /// Whether `range` was read when the file was opened.
     pub(crate) fn holds(&self, range: &Range<u64>) -> bool {
         range.start >= self.source().len() - self.0.tail.len() as u64
+    }
+
+    pub(crate) fn ciphers(&self) -> &Ciphers {
+        &self.0.ciphers
     }
 
     pub(crate) fn opening_bytes(&self) -> u64 {

@@ -4,9 +4,13 @@ mod batches;
 mod chunks;
 #[cfg(feature = "dataset")]
 mod dataset;
+#[cfg_attr(not(feature = "encryption"), path = "keyless.rs")]
+mod decrypt;
 mod error;
 mod file;
+pub mod file_reference;
 mod filter;
+mod indexes;
 mod pages;
 mod plan;
 #[cfg(feature = "remote")]
@@ -23,6 +27,8 @@ pub use arrow_schema;
 pub use bytes::Bytes;
 pub use lamella_arrow_mapping::StringLayout;
 pub use lamella_column_reader::ErrorKind as ColumnError;
+#[cfg(feature = "encryption")]
+pub use lamella_encryption as encryption;
 pub use lamella_file_metadata::{self as metadata, Footer};
 pub use lamella_page_header as page;
 pub use lamella_predicate::{self as predicate, Filter, col};
@@ -36,6 +42,7 @@ pub use dataset::{
 pub use error::{Error, ErrorKind, Place, Result};
 pub use file::{OpenOptions, ParquetFile};
 pub use filter::{Explanation, Finding, GroupReport, Outcome, Pruner, Step};
+pub use indexes::Index;
 pub use pages::{Pages, RawPage};
 pub use scan::Scan;
 pub use source::{FileSource, Source};

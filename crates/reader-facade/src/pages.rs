@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use lamella_column_reader::{Input, Page, PageStream, Workspace};
+use lamella_column_reader::{Decrypt, Input, Page, PageStream, Workspace};
 use lamella_page_header::{PageHeader, PageLayout};
 
 use crate::{Error, ParquetFile, Result};
@@ -21,6 +21,7 @@ struct ChunkPlace {
     file: ParquetFile,
     row_group: usize,
     column: usize,
+    cipher: Option<Arc<dyn Decrypt>>,
 }
 
 /// One page: its header, and its body as stored.
@@ -45,12 +46,13 @@ impl ChunkPlace {
 impl Pages {
     pub(crate) fn new(file: ParquetFile, row_group: usize, column: usize) -> Result<Self> {
         let (chunk, _) = file.chunk(row_group, column)?;
+        let cipher = chunk.cipher.clone();
         Ok(Self {
             input: file.input(Arc::new(file.clone())),
             entries_left: chunk.entries,
             // The offsets of an empty row group mean nothing.
             stream: (chunk.rows > 0).then(|| PageStream::new(chunk)),
-            chunk: ChunkPlace { file, row_group, column },
+            chunk: ChunkPlace { file, row_group, column, cipher },
         })
     }
 
@@ -95,7 +97,7 @@ impl RawPage {
         Ok(PageHeader::parse(&self.header).map_err(|error| self.locate(error))?.0)
     }
 
-    /// The header as stored.
+    /// The header as stored, but decrypted.
     pub fn header_bytes(&self) -> &Bytes {
         &self.header
     }
@@ -110,11 +112,10 @@ impl RawPage {
         &self.stored
     }
 
-    /// The body, checked against its CRC and decompressed.
+    /// The body, checked against its CRC, decrypted and decompressed.
     pub fn decompress(&self) -> Result<Bytes> {
-        self.page.layout.verify(&self.stored).map_err(|error| self.locate(error))?;
-        self.page
-            .decompress(self.stored.clone(), &mut Workspace::default())
+        (self.page.checked(self.stored.clone(), self.chunk.cipher.as_deref(), true))
+            .and_then(|packed| self.page.decompress(packed, &mut Workspace::default()))
             .map_err(|error| self.locate(error))
     }
 

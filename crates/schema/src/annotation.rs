@@ -55,7 +55,9 @@ impl LogicalType {
             Self::Time(t) => {
                 matches!((t.unit, physical), (Millis, Int32) | (Micros | Nanos, Int64))
             }
-            Self::Timestamp(t) => matches!((t.unit, physical), (Millis | Micros | Nanos, Int64)),
+            Self::Timestamp(t) => {
+                matches!(t.unit, Millis | Micros | Nanos) && (physical == Int64 || fixed(12))
+            }
             Self::Integer(i) => {
                 matches!((i.bit_width, physical), (8 | 16 | 32, Int32) | (64, Int64))
             }
@@ -75,7 +77,10 @@ impl SchemaElement<'_> {
         if let LogicalType::Decimal(decimal) = logical_type {
             (self.precision, self.scale) = (Some(decimal.precision), Some(decimal.scale));
         }
-        self.converted_type = logical_type.converted_type();
+        // The converted types of timestamps are for INT64 alone.
+        let is_wide = matches!(logical_type, LogicalType::Timestamp(_))
+            && self.physical_type == Some(PhysicalType::FixedLenByteArray);
+        self.converted_type = logical_type.converted_type().filter(|_| !is_wide);
         self.logical_type = Some(logical_type).filter(|logical| *logical != LogicalType::Interval);
         self
     }

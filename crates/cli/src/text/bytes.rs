@@ -4,7 +4,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayAccessor};
 use arrow_schema::{DataType, Field};
 
-use super::{Values, each, each_token};
+use super::{Values, each, each_token, geometry};
 
 pub fn values<'a, const JSON: bool>(field: &Field, array: &'a dyn Array) -> Option<Values<'a>> {
     Some(match array.data_type() {
@@ -15,10 +15,10 @@ pub fn values<'a, const JSON: bool>(field: &Field, array: &'a dyn Array) -> Opti
             let array = array.as_fixed_size_binary();
             each_token::<JSON>(|index, out| uuid(array.value(index), out))
         }
-        DataType::Binary => binary::<JSON>(array.as_binary::<i32>()),
-        DataType::LargeBinary => binary::<JSON>(array.as_binary::<i64>()),
-        DataType::BinaryView => binary::<JSON>(array.as_binary_view()),
-        DataType::FixedSizeBinary(_) => binary::<JSON>(array.as_fixed_size_binary()),
+        DataType::Binary => binary::<JSON>(field, array.as_binary::<i32>()),
+        DataType::LargeBinary => binary::<JSON>(field, array.as_binary::<i64>()),
+        DataType::BinaryView => binary::<JSON>(field, array.as_binary_view()),
+        DataType::FixedSizeBinary(_) => binary::<JSON>(field, array.as_fixed_size_binary()),
         _ => return None,
     })
 }
@@ -52,7 +52,17 @@ fn strings<'a, const JSON: bool>(array: impl ArrayAccessor<Item = &'a str> + 'a)
     })
 }
 
-fn binary<'a, const JSON: bool>(array: impl ArrayAccessor<Item = &'a [u8]> + 'a) -> Values<'a> {
+fn binary<'a, const JSON: bool>(
+    field: &Field,
+    array: impl ArrayAccessor<Item = &'a [u8]> + 'a,
+) -> Values<'a> {
+    if field.extension_type_name() == Some("geoarrow.wkb") {
+        return each_token::<JSON>(move |index, out| {
+            // Curves and damaged values have no text here, but their bytes lose nothing.
+            geometry::write(array.value(index), out)
+                .unwrap_or_else(|_| hex(array.value(index), out));
+        });
+    }
     each_token::<JSON>(move |index, out| hex(array.value(index), out))
 }
 

@@ -4,9 +4,11 @@
 //! value (NaN, long decimals, far dates), refuse one (maps, time zones), or be slow.
 
 mod bytes;
+mod geometry;
 mod nested;
 mod number;
 mod time;
+mod variant;
 
 use std::sync::{Arc, LazyLock};
 
@@ -73,7 +75,8 @@ fn plain<'a>(field: &'a FieldRef, array: &'a dyn Array) -> Result<NullableEncode
 }
 
 fn scalar<'a, const JSON: bool>(field: &FieldRef, array: &'a dyn Array) -> Option<Values<'a>> {
-    number::values::<JSON>(array)
+    time::wide::<JSON>(field, array)
+        .or_else(|| number::values::<JSON>(array))
         .or_else(|| time::values::<JSON>(array))
         .or_else(|| bytes::values::<JSON>(field, array))
 }
@@ -88,7 +91,9 @@ impl EncoderFactory for Factory {
         array: &'a dyn Array,
         _: &'a EncoderOptions,
     ) -> Result<Option<NullableEncoder<'a>>> {
-        let values = match scalar::<true>(own_field(field, array), array) {
+        let field = own_field(field, array);
+        let values = match scalar::<true>(field, array) {
+            None if lamella::variant::is_variant(field) => Some(variant::values(field, array)?),
             None => nested::values(array)?,
             values => values,
         };

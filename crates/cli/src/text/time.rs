@@ -7,7 +7,7 @@ use arrow_array::Array;
 use arrow_array::cast::AsArray;
 use arrow_array::types::*;
 use arrow_buffer::{ArrowNativeType, ScalarBuffer};
-use arrow_schema::{DataType, IntervalUnit, TimeUnit};
+use arrow_schema::{DataType, Field, IntervalUnit, TimeUnit};
 
 use super::{Values, each_token};
 
@@ -50,6 +50,19 @@ pub fn values<const JSON: bool>(array: &dyn Array) -> Option<Values<'_>> {
         }
         _ => return None,
     })
+}
+
+/// A timestamp of 96 bits, which Arrow holds as decimal seconds.
+pub fn wide<'a, const JSON: bool>(field: &Field, array: &'a dyn Array) -> Option<Values<'a>> {
+    field.extension_type_name().filter(|&name| name == "lamella.timestamp")?;
+    let values = array.as_primitive_opt::<Decimal128Type>()?.values();
+    let (day, is_utc) = (i128::from(DAY * NANOS), field.extension_type_metadata() == Some("UTC"));
+    Some(each_token::<JSON>(move |index, out| {
+        date(values[index].div_euclid(day).clamp(-1 << 62, 1 << 62) as i64, out);
+        out.push(b'T');
+        time(values[index].rem_euclid(day) as i64, TimeUnit::Nanosecond, out);
+        out.extend(is_utc.then_some(b'Z'));
+    }))
 }
 
 /// Encodes an array of any type that is stored as `N`.

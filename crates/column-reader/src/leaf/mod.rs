@@ -73,7 +73,7 @@ impl Column {
         let (stored, data_type) = (schema.column(number), node.field.data_type());
         Ok(Self {
             number,
-            format: Format::new(stored.physical_type(), stored.type_length(), data_type)?,
+            format: Format::new(stored, data_type)?,
             max_definition: stored.max_definition(),
             max_repetition: stored.max_repetition(),
             slot_definition,

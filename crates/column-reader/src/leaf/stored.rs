@@ -229,7 +229,7 @@ pub fn count_levels(levels: &[u8], range: std::ops::RangeInclusive<u8>) -> usize
 
 fn stored_column(leaf: lamella_schema::Column<'_>, text: bool) -> Result<Column> {
     // Any physical type can be read as Arrow's null type, which takes no conversion.
-    let format = Format::new(leaf.physical_type(), leaf.type_length(), &DataType::Null)?;
+    let format = Format::new(leaf, &DataType::Null)?;
     Ok(Column {
         number: leaf.index(),
         format: Format { text: text && format.has_views(), ..format },

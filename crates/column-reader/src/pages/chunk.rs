@@ -3,6 +3,8 @@ use std::sync::Arc;
 
 use lamella_compression::Codec;
 
+use crate::Decrypt;
+
 /// Where a column chunk is, and what its pages need to be read.
 #[derive(Clone, Debug)]
 pub struct Chunk {
@@ -19,6 +21,8 @@ pub struct Chunk {
     /// Its data pages in order, if they tile the chunk. With them, rows are reached by a jump, and
     /// no byte is read from a page that is not needed.
     pub locations: Option<Arc<[PageLocation]>>,
+    /// What decrypts its pages, if they are encrypted.
+    pub cipher: Option<Arc<dyn Decrypt>>,
 }
 
 /// An entry of an offset index.

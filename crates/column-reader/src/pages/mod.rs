@@ -4,6 +4,7 @@ mod ahead;
 mod chunk;
 mod input;
 mod page;
+mod sealed;
 mod stream;
 
 pub(crate) use ahead::Ahead;
@@ -11,4 +12,5 @@ pub use ahead::{Helpers, PageJob};
 pub use chunk::{Chunk, PageLocation, Quirks};
 pub use input::{Fetch, Input};
 pub use page::{Page, Position};
+pub use sealed::{Decrypt, DecryptError};
 pub use stream::PageStream;

@@ -5,7 +5,7 @@ use lamella_compression::Codec;
 use lamella_page_header::PageLayout;
 
 use crate::error::Result;
-use crate::{Block, ErrorKind, Workspace};
+use crate::{Block, Decrypt, ErrorKind, Workspace};
 
 /// Which page of a chunk.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
@@ -34,6 +34,21 @@ impl Page {
     pub fn body(&self) -> Range<u64> {
         let start = self.position.offset + self.header_len as u64;
         start..start + self.layout.stored_len as u64
+    }
+
+    /// The `stored` body, decrypted if it has a `cipher`, and checked against its CRC if asked.
+    #[inline]
+    pub fn checked(
+        &self,
+        stored: Bytes,
+        cipher: Option<&dyn Decrypt>,
+        verify: bool,
+    ) -> Result<Bytes> {
+        match cipher {
+            Some(cipher) => self.decrypt(&stored, cipher, verify),
+            None if verify => Ok(self.layout.verify(&stored).map(|()| stored)?),
+            None => Ok(stored),
+        }
     }
 
     /// The levels and values of the `stored` body. An uncompressed page is not copied.

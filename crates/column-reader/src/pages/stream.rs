@@ -7,6 +7,7 @@ use lamella_compression::Codec;
 use lamella_page_header::{PageHeader, PageLayout};
 
 use super::input::Window;
+use super::sealed::{LENGTH, sealed_len};
 use crate::error::Result;
 use crate::{Chunk, ErrorKind, Input, Page, Position, Workspace};
 
@@ -81,6 +82,11 @@ impl PageStream {
             self.refill(offset..offset + room.min(1), self.header_guess, input)?;
         }
         let (mut layout, header_len) = loop {
+            if let Some(cipher) = self.chunk.cipher.clone() {
+                let sealed = self.sealed(offset, room, input)?;
+                let plain = cipher.header(position.number, &sealed).map_err(ErrorKind::Decrypt)?;
+                break (PageLayout::of(&PageHeader::parse(&plain)?.0)?, sealed.len());
+            }
             let held = self.window.from(offset);
             match PageHeader::parse(held) {
                 Ok((header, len)) => break (PageLayout::of(&header)?, len),
@@ -108,10 +114,24 @@ impl PageStream {
         Ok(Page { position, header_len, layout, codec })
     }
 
-    /// The bytes of `page`'s header, which [`PageHeader::parse`] reads in full.
+    /// The encrypted header at `offset`, which has `room` bytes to be in.
+    fn sealed(&mut self, offset: u64, room: u64, input: &mut Input) -> Result<Bytes> {
+        let length = self.bytes(offset..offset + room.min(LENGTH), self.header_guess, input)?;
+        let len = sealed_len(&length).filter(|&len| len <= room).ok_or(ErrorKind::SealedLength)?;
+        input.limits.check_page(len as usize)?;
+        self.bytes(offset..offset + len, self.header_guess, input)
+    }
+
+    /// The bytes of `page`'s header, decrypted if need be, which [`PageHeader::parse`] reads in full.
     pub fn header(&mut self, page: &Page, input: &mut Input) -> Result<Bytes> {
-        self.bytes(page.position.offset..page.body().start, 0, input)
-            .map_err(|error| error.in_page(page.position))
+        let stored = self.bytes(page.position.offset..page.body().start, 0, input);
+        let plain = stored.and_then(|stored| match &self.chunk.cipher {
+            Some(cipher) => {
+                Ok(cipher.header(page.position.number, &stored).map_err(ErrorKind::Decrypt)?.into())
+            }
+            None => Ok(stored),
+        });
+        plain.map_err(|error| error.in_page(page.position))
     }
 
     /// The body of `page` as it is in the file, unchecked.
@@ -132,9 +152,9 @@ impl PageStream {
         workspace: &mut Workspace,
     ) -> Result<Bytes> {
         let stored = self.stored(page, input)?;
-        let verified = if input.verify_checksums { page.layout.verify(&stored) } else { Ok(()) };
+        let packed = page.checked(stored, self.chunk.cipher.as_deref(), input.verify_checksums);
         workspace.pages_decoded += 1;
-        let body = verified.map_err(Into::into).and_then(|()| page.decompress(stored, workspace));
+        let body = packed.and_then(|packed| page.decompress(packed, workspace));
         body.map_err(|error| error.in_page(page.position))
     }
 

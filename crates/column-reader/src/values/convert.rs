@@ -18,6 +18,8 @@ pub(crate) enum Conversion {
     Decimal(Endian),
     /// Nanoseconds of the day, then the Julian day.
     Int96(TimeUnit),
+    /// A little-endian count since 1970, of nanoseconds or else of `unit` already.
+    Ticks96 { unit: TimeUnit, from_nanos: bool },
     /// Unsigned months, days and milliseconds.
     Interval,
 }
@@ -42,6 +44,11 @@ impl Conversion {
                 resize(endian, from, stored, to, out).ok_or(ErrorKind::DecimalOverflow(to * 8))?
             }
             Self::Int96(unit) => int96(stored, unit, out).ok_or(ErrorKind::Int96Overflow(unit))?,
+            Self::Ticks96 { unit, from_nanos } => {
+                let divisor = if from_nanos { nanoseconds(unit) } else { 1 };
+                checked(stored, out, |value| ticks96(value, divisor))
+                    .ok_or(ErrorKind::TimestampOverflow(unit))?
+            }
             Self::Interval => checked(stored, out, interval).ok_or(ErrorKind::IntervalOverflow)?,
         }
         Ok(())
@@ -96,6 +103,21 @@ fn timestamp<const UNIT_NANOS: i64>([nanos @ .., a, b, c, d]: [u8; 12]) -> Optio
     let since_epoch =
         i128::from(days) * i128::from(86_400_000_000_000 / UNIT_NANOS) + i128::from(within);
     Some(i64::try_from(since_epoch).ok()?.to_le_bytes())
+}
+
+fn nanoseconds(unit: TimeUnit) -> i128 {
+    match unit {
+        TimeUnit::Second => 1_000_000_000,
+        TimeUnit::Millisecond => 1_000_000,
+        TimeUnit::Microsecond => 1_000,
+        TimeUnit::Nanosecond => 1,
+    }
+}
+
+fn ticks96([low @ .., a, b, c, d]: [u8; 12], divisor: i128) -> Option<[u8; 8]> {
+    let ticks =
+        i128::from(i32::from_le_bytes([a, b, c, d])) << 64 | i128::from(u64::from_le_bytes(low));
+    Some(i64::try_from(ticks.div_euclid(divisor)).ok()?.to_le_bytes())
 }
 
 fn interval(stored: [u8; 12]) -> Option<[u8; 16]> {

@@ -1,6 +1,6 @@
 use arrow_schema::{DataType, IntervalUnit};
 use lamella_kernels::Endian;
-use lamella_schema::PhysicalType;
+use lamella_schema::{Column, LogicalType, PhysicalType, TimeUnit::Nanos};
 
 use super::convert::Conversion;
 use super::views::VIEW;
@@ -20,23 +20,26 @@ pub(crate) struct Format {
 }
 
 impl Format {
-    /// The way from `physical` values, of `length` bytes if fixed-length arrays, to `target`.
-    pub(crate) fn new(
-        physical: PhysicalType,
-        length: usize,
-        target: &DataType,
-    ) -> Result<Self, ErrorKind> {
+    /// The way from the values of `column` to `target`.
+    pub(crate) fn new(column: Column<'_>, target: &DataType) -> Result<Self, ErrorKind> {
         use {DataType as Arrow, PhysicalType as Parquet};
         if let Arrow::Dictionary(_, values) = target {
-            return Self::new(physical, length, values);
+            return Self::new(column, values);
         }
+        let physical = column.physical_type();
+        let ticks = match column.logical_type() {
+            Some(LogicalType::Timestamp(timestamp)) if physical == Parquet::FixedLenByteArray => {
+                Some(timestamp.unit)
+            }
+            _ => None,
+        };
         let stored = match physical {
             Parquet::Boolean => 1,
             Parquet::Int32 | Parquet::Float => 4,
             Parquet::Int64 | Parquet::Double => 8,
             Parquet::Int96 => 12,
             Parquet::ByteArray => VIEW,
-            _ => length,
+            _ => column.type_length(),
         };
         let decimal = target.is_decimal();
         let text = matches!(target, Arrow::Utf8 | Arrow::LargeUtf8 | Arrow::Utf8View);
@@ -46,6 +49,12 @@ impl Format {
             (_, Arrow::Null, _) | (Parquet::Boolean, Arrow::Boolean, _) => (stored, None),
             (Parquet::ByteArray, ..) if text || binary || decimal => (stored, None),
             (Parquet::Int96, &Arrow::Timestamp(unit, _), _) => (8, Some(Conversion::Int96(unit))),
+            (_, &Arrow::Timestamp(unit, _), _) if ticks.is_some() => {
+                (8, Some(Conversion::Ticks96 { unit, from_nanos: ticks == Some(Nanos) }))
+            }
+            (_, Arrow::Decimal128(..), _) if ticks.is_some() => {
+                (16, Some(Conversion::Decimal(Endian::Little)))
+            }
             (Parquet::FixedLenByteArray, _, Some(width)) if decimal => {
                 (width, Some(Conversion::Decimal(Endian::Big)))
             }

@@ -7,7 +7,7 @@ use arrow_array::{ArrayRef, BinaryArray, BooleanArray, StringArray, make_array};
 use arrow_buffer::{Buffer, i256};
 use arrow_data::ArrayData;
 use arrow_schema::DataType;
-use lamella_schema::{Column, PhysicalType};
+use lamella_schema::{Column, LogicalType, PhysicalType, TimeUnit::Nanos};
 
 use crate::bind::time::{DAY, nanoseconds};
 use crate::key::{Float, Key, holds_bytes};
@@ -37,6 +37,10 @@ pub(super) enum Storage {
     Int96 {
         unit: i128,
     },
+    /// A little-endian count since 1970 in 12 bytes, read in a unit of so many of its own.
+    Ticks96 {
+        unit: i128,
+    },
     Bytes,
 }
 
@@ -46,6 +50,10 @@ impl Storage {
         use PhysicalType::{Boolean, ByteArray, Double, FixedLenByteArray, Int32, Int64, Int96};
         let physical = column.physical_type();
         let float = |width| Some(Self::Float { width, format: Float::of(data_type)? });
+        let ticks = match column.logical_type() {
+            Some(LogicalType::Timestamp(timestamp)) => Some(timestamp.unit),
+            _ => None,
+        };
         Some(match (physical, data_type) {
             (Boolean, DataType::Boolean) => Self::Boolean,
             (Int32 | Int64, _) => {
@@ -57,6 +65,10 @@ impl Storage {
             (PhysicalType::Float, DataType::Float32) => float(4)?,
             (Double, DataType::Float64) => float(8)?,
             (FixedLenByteArray, DataType::Float16) => float(2)?,
+            (FixedLenByteArray, DataType::Timestamp(unit, _)) if ticks == Some(Nanos) => {
+                Self::Ticks96 { unit: nanoseconds(*unit) }
+            }
+            (FixedLenByteArray, _) if ticks.is_some() => Self::Ticks96 { unit: 1 },
             (FixedLenByteArray, _) if data_type.is_decimal() => {
                 Self::Decimal { width: Some(column.type_length()) }
             }
@@ -92,6 +104,9 @@ impl Storage {
             Self::Float { width, .. } if bytes.len() == width => extend(bytes, false),
             Self::Decimal { width } if width.is_none_or(|width| width == bytes.len()) => {
                 extend(&Vec::from_iter(bytes.iter().rev().copied()), true)
+            }
+            Self::Ticks96 { unit } if bytes.len() == 12 => {
+                Some(i256::from_i128(extend(bytes, true)?.as_i128().div_euclid(unit)))
             }
             Self::Int96 { unit } if bytes.len() == 12 => {
                 let (time, day) =
@@ -141,6 +156,7 @@ impl Storage {
                 vec![plain(small, width), plain(small - (1 << bits), width)]
             }
             Self::Integer { width, .. } => vec![plain(small, width)],
+            Self::Ticks96 { unit: 1 } => vec![plain(small, 12)],
             Self::Float { width, format } if small != format.nan().into() => {
                 let magnitude = small.abs();
                 let signs = [(small >= 0, 0), (small <= 0, format.sign.into())];

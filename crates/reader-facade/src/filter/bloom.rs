@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytes::Bytes;
-use lamella_bloom_filter::{BLOCK_BYTES, Layout, block_may_contain};
+use lamella_bloom_filter::{BLOCK_BYTES, BloomFilter, Layout, block_may_contain};
 use lamella_column_reader::Fetch;
 use lamella_predicate::{Condition, Doubt};
 
@@ -23,6 +23,8 @@ struct Probe {
     /// Guessed from the footer at first, then read from the header.
     layout: Option<Layout>,
     hashes: Vec<u64>,
+    /// The row group and column of an encrypted filter, which has to be read whole.
+    encrypted: Option<(usize, usize)>,
 }
 
 /// Asks the filters of `splits`. The first round also fetches `along`.
@@ -47,7 +49,7 @@ pub(super) fn prune(
     plan.meter.announce(likely.chain(along));
 
     for slot in probes.iter_mut().flatten() {
-        if let Ok(probe) = slot {
+        if let Ok(probe @ Probe { encrypted: None, .. }) = slot {
             let room = plan.file.source().len() - probe.header.start;
             match Layout::parse(&plan.meter.fetch(probe.header.clone())?) {
                 Ok(layout) if layout.bitset().end as u64 <= room => probe.layout = Some(layout),
@@ -77,14 +79,19 @@ pub(super) fn prune(
 
 impl Probe {
     fn new(group: &Group, condition: &Condition) -> Result<Self, Outcome> {
-        let Described { leaf, meta, .. } = group.describe(condition)?;
+        let Described { column, leaf, chunk, meta } = group.describe(condition)?;
         let (offset, len) = (meta.bloom_filter_offset, meta.bloom_filter_length);
         let start = stated_range(group.plan, offset, Some(1))
             .ok_or_else(|| Outcome::unusable(Doubt::Absent))?
             .start;
+        let encrypted = chunk.crypto_metadata.map(|_| (group.number, column));
         let stated = stated_range(group.plan, offset, len);
+        let whole = stated.clone().filter(|_| encrypted.is_some());
+        let stated = stated.filter(|_| encrypted.is_none());
         Ok(Self {
-            header: start..group.plan.file.source().len().min(start + HEADER_BYTES),
+            header: whole
+                .unwrap_or(start..group.plan.file.source().len().min(start + HEADER_BYTES)),
+            encrypted,
             layout: stated.and_then(|range| Layout::guess((range.end - range.start) as usize)),
             hashes: leaf.probes(&meta, condition).map_err(Outcome::unusable)?,
         })
@@ -108,7 +115,14 @@ impl Probe {
         }
     }
 
-    fn may_hit(&self, plan: &Plan) -> std::io::Result<bool> {
+    fn may_hit(&self, plan: &Plan) -> Result<bool> {
+        if let Some((row_group, column)) = self.encrypted {
+            let plain = plan.file.decrypt_bloom_filter(row_group, column, self.header.start)?;
+            let may_hit = |filter: BloomFilter<&[u8]>| {
+                self.hashes.iter().any(|&hash| filter.may_contain_hash(hash))
+            };
+            return Ok(BloomFilter::parse(&plain).map_or(true, may_hit));
+        }
         let Some(layout) = self.layout else { return Ok(true) };
         let fetch = |range| plan.meter.fetch(self.in_file(range));
         let bitset: Option<Bytes> =

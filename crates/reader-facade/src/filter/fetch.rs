@@ -10,8 +10,8 @@ use lamella_page_header::{Encoding, PageType};
 use lamella_schema::PhysicalType;
 
 use super::{Pruner, RowRanges, index};
-use crate::Result;
 use crate::plan::{Plan, Split};
+use crate::{Index, Result};
 
 /// Under an offset index each page is a read of its own. That pays for chunks and pages of these
 /// sizes, or when few rows are wanted.
@@ -47,8 +47,7 @@ impl PageMap {
 
         let sparse = wanted <= rows / 2;
         let stated = |column| {
-            let bytes =
-                footer.chunk_location(group, column).ok().filter(|chunk| !chunk.encrypted)?.range;
+            let bytes = footer.chunk_location(group, column).ok()?.range;
             let chunk = (sparse || bytes.end - bytes.start > LARGE_CHUNK)
                 .then(|| footer.column_chunk(group, column))?
                 .ok()?;
@@ -60,7 +59,9 @@ impl PageMap {
         let mut map = BTreeMap::new();
         for (stored, column, bytes, encoded) in stated {
             let most_pages = if sparse { u64::MAX } else { (bytes.end - bytes.start) / LARGE_PAGE };
-            let pages = index::pages(&plan.meter.fetch(stored)?, bytes, rows).ok();
+            let stored =
+                plan.file.plain_index(group, column, Index::Offset, plan.meter.fetch(stored)?)?;
+            let pages = index::pages(&stored, bytes, rows).ok();
             if let Some(pages) = pages.filter(|pages| pages.len() as u64 <= most_pages) {
                 let pages = pages
                     .into_iter()

@@ -1,7 +1,6 @@
 //! Ruling out pages by the column index. Columns cut their pages in different places, so their
 //! answers are combined as ranges of rows.
 
-use std::io;
 use std::ops::Range;
 
 use lamella_column_reader::Fetch;
@@ -11,8 +10,8 @@ use lamella_predicate::{Condition, Doubt, Predicate};
 
 use super::prune::{Described, Group, stated_range};
 use super::{Finding, Outcome, Pruner, RowRanges, fetch};
-use crate::Result;
 use crate::plan::{Plan, Split};
+use crate::{Error, Index, Result};
 
 pub(super) fn offset_index_range(plan: &Plan, chunk: &ColumnChunk) -> Option<Range<u64>> {
     stated_range(plan, chunk.offset_index_offset, chunk.offset_index_length)
@@ -64,14 +63,14 @@ fn possible_rows(
     group: &Group,
     predicate: &Predicate,
     findings: &mut Vec<Finding>,
-) -> io::Result<RowRanges> {
+) -> Result<RowRanges> {
     let all = RowRanges::from(0..group.rows);
     match predicate {
         Predicate::Condition(condition) => {
             let (rows, outcome) = match by_pages(group, condition) {
                 Ok(found) => found,
                 Err(Failure::Unusable(outcome)) => (all, outcome),
-                Err(Failure::Io(error)) => return Err(error),
+                Err(Failure::Fatal(error)) => return Err(error),
             };
             findings.push(Finding::new(condition, outcome));
             Ok(rows)
@@ -86,7 +85,7 @@ fn possible_rows(
         Predicate::Or(parts) => {
             let each = parts.iter().map(|part| possible_rows(group, part, findings));
             Ok(each
-                .collect::<io::Result<Vec<_>>>()?
+                .collect::<Result<Vec<_>>>()?
                 .iter()
                 .flat_map(RowRanges::ranges)
                 .cloned()
@@ -95,10 +94,10 @@ fn possible_rows(
     }
 }
 
-/// A bad index is passed over, but a source that fails ends the scan.
+/// A bad index is passed over, but a source that fails or an index that does not decrypt ends the scan.
 enum Failure {
     Unusable(Outcome),
-    Io(io::Error),
+    Fatal(Error),
 }
 
 fn unusable(reason: impl std::fmt::Display) -> Failure {
@@ -108,14 +107,17 @@ fn unusable(reason: impl std::fmt::Display) -> Failure {
 fn by_pages(group: &Group, condition: &Condition) -> Result<(RowRanges, Outcome), Failure> {
     let Described { column, leaf, chunk, meta } =
         group.describe(condition).map_err(Failure::Unusable)?;
-    let (footer, fetch) =
-        (group.plan.file.footer(), |range| group.plan.meter.fetch(range).map_err(Failure::Io));
+    let Plan { file, meter, .. } = group.plan;
+    let footer = file.footer();
+    let read = |index, range| file.plain_index(group.number, column, index, meter.fetch(range)?);
+    let fetch = |index, range| read(index, range).map_err(Failure::Fatal);
     let [bounds, offsets] =
         index_ranges(group.plan, &chunk).ok_or_else(|| unusable(Doubt::Absent))?;
     let location = footer.chunk_location(group.number, column).map_err(unusable)?;
-    let pages = pages(&fetch(offsets)?, location.range, group.rows).map_err(unusable)?;
+    let pages =
+        pages(&fetch(Index::Offset, offsets)?, location.range, group.rows).map_err(unusable)?;
 
-    let stored = fetch(bounds)?;
+    let stored = fetch(Index::Column, bounds)?;
     let (index, _) = ColumnIndex::parse(&stored).map_err(unusable)?;
     let nullable = footer.schema().column(column).max_definition() > 0;
     let (mut kept, mut doubt) = (Vec::new(), None);

@@ -92,11 +92,14 @@ impl<'a> Group<'a> {
             .footer()
             .column_chunk(self.number, *column)
             .map_err(Outcome::unusable)?;
-        let meta = chunk.meta_data.take().filter(|_| chunk.crypto_metadata.is_none());
+        let meta = chunk.meta_data.take().filter(|_| {
+            chunk.crypto_metadata.is_none() || self.plan.file.chunk(self.number, *column).is_ok()
+        });
         Ok(Described {
             column: *column,
             leaf,
-            meta: meta.ok_or_else(|| Outcome::unusable("it is encrypted"))?,
+            meta: meta
+                .ok_or_else(|| Outcome::unusable("it is encrypted, and its key is missing"))?,
             chunk,
         })
     }

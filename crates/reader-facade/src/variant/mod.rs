@@ -1,7 +1,7 @@
 //! Variant columns. A scan gives the stored struct; these calls put its values together.
 
 mod shredded;
-mod typed;
+pub(crate) mod typed;
 
 use std::sync::Arc;
 

@@ -12,7 +12,7 @@ use arrow_schema::{DataType, Field};
 use lamella_variant::Variant;
 
 /// What an array holds in each row.
-pub(super) type Rows<'a, T> = Box<dyn Fn(usize) -> Option<T> + 'a>;
+pub(crate) type Rows<'a, T> = Box<dyn Fn(usize) -> Option<T> + 'a>;
 
 fn rows<'a, A: ArrayAccessor + 'a, T>(array: A, map: impl Fn(A::Item) -> T + 'a) -> Rows<'a, T> {
     Box::new(move |row| array.is_valid(row).then(|| map(array.value(row))))
@@ -49,7 +49,7 @@ pub(super) fn list(array: &dyn Array) -> Option<(Rows<'_, Range<usize>>, &dyn Ar
 }
 
 /// `None` for a type that no Variant type is shredded as.
-pub(super) fn primitive<'a>(field: &Field, array: &'a dyn Array) -> Option<Rows<'a, Variant<'a>>> {
+pub(crate) fn primitive<'a>(field: &Field, array: &'a dyn Array) -> Option<Rows<'a, Variant<'a>>> {
     Some(match *array.data_type() {
         DataType::Null => Box::new(|_| None),
         DataType::Boolean => rows(array.as_boolean(), Variant::Boolean),
