@@ -15,6 +15,7 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pyarrow.parquet.encryption as pe
 
 HERE = Path(__file__).parent
 INT96_UNITS = {"spark_timestamp.snappy.parquet": "us", "parquet_logical_types_simple.parquet": "ms"}
@@ -140,6 +141,29 @@ def bare_bytes(path: Path) -> pa.Table:
     return mended_footer(path, read)
 
 
+def uniform_twin(path: Path) -> pa.Table:
+    """pyarrow takes no column keys but wrapped ones, so it reads the same rows from the file that has one key."""
+    keys = pe.create_decryption_properties(b"01234567890123456789012345678901"[: 32 if "aes256" in path.parts else 16])
+    twin = path.with_name("uniform_encryption.parquet.encrypted")
+    return pq.read_table(twin, decryption_properties=keys, coerce_int96_timestamp_unit="ms")
+
+
+def counted_rows(path: Path) -> pa.Table:
+    """Each value follows from its row's number."""
+    if "key_material" in path.name:
+        strings = [f"{'abcdefghij'[row % 10]}{row}" for row in range(100)]
+        return pa.table({"integers": pa.array(range(100), pa.int32()), "strings": strings})
+    rows = range(2000)
+    return pa.table(
+        {
+            "double_field": [row + 0.5 for row in rows],
+            "float_field": pa.array([row + 0.25 for row in rows], pa.float32()),
+            "int32_field": pa.array(rows, pa.int32()),
+            "name": [f"name_{row}" for row in rows],
+        }
+    )
+
+
 def digest(table: pa.Table) -> str:
     stream = pa.BufferOutputStream()
     with pa.ipc.new_stream(stream, table.schema) as writer:
@@ -150,7 +174,7 @@ def digest(table: pa.Table) -> str:
 
 def renew(entry: re.Match[str]) -> str:
     name, source = entry["file"], entry["source"]
-    (path,) = [*Path(sys.argv[1]).rglob(name), *(HERE / "fixtures").glob(name)]
+    path, *_ = [*Path(sys.argv[1]).rglob(name), *(HERE / "fixtures").glob(name)]
     return f'file = "{name}"\nsource = "{source}"\ndigest = "{digest(globals()[source](path))}"'
 
 

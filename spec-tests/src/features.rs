@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use lamella::ParquetFile;
+use lamella::metadata::thrift::EncryptionAlgorithm;
 use lamella::page::{Content, Framing};
 use lamella::schema::Field;
 
@@ -14,6 +15,11 @@ pub fn of(file: &ParquetFile) -> BTreeSet<Section> {
     footer.schema().root().children().for_each(|field| of_field(field, &mut found));
     if footer.key_value("ARROW:schema").is_some() {
         found.insert(("parquet.thrift", "key-value metadata: ARROW:schema".into()));
+    }
+    if let Some(algorithm) = footer.encryption_algorithm() {
+        let is_ctr = matches!(algorithm, EncryptionAlgorithm::AesGcmCtrV1(_));
+        found
+            .insert(("Encryption.md", if is_ctr { "AES_GCM_CTR_V1" } else { "AES_GCM_V1" }.into()));
     }
     for group in 0..footer.row_groups().len() {
         for column in 0..footer.schema().num_columns() {

@@ -9,7 +9,7 @@ use lamella::{ParquetFile, Scan, StringLayout};
 
 use crate::report::{Outcome, Report};
 use crate::values::Table;
-use crate::{Options, answers, features, filters};
+use crate::{Options, answers, features, filters, keys, variants};
 
 /// Checks the files under `folder`, and returns how many there were.
 pub fn check(folder: &Path, options: &Options, report: &mut Report) -> Result<usize> {
@@ -17,24 +17,15 @@ pub fn check(folder: &Path, options: &Options, report: &mut Report) -> Result<us
     for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
         let path = entry?.into_path();
         let name = path.strip_prefix(folder)?.display().to_string();
+        count += variants::check(&path, &options.only, report)?;
         let is_parquet =
             [".parquet", ".parq", ".parquet.encrypted"].iter().any(|end| name.ends_with(end));
         if !is_parquet || !path.is_file() || !name.contains(&options.only) {
             continue;
         }
         count += 1;
-        let mut sections =
-            ParquetFile::open(&path).map(|file| features::of(&file)).unwrap_or_default();
+        let mut sections = keys::open(&path).map(|file| features::of(&file)).unwrap_or_default();
         let outcome = guarded(|| check_file(&path, options));
-        if name.ends_with(".encrypted") {
-            sections = [("Encryption.md", "encrypted files".into())].into();
-        }
-        if sections.remove(&("LogicalTypes.md", "VARIANT".into())) {
-            sections.insert(("LogicalTypes.md", "VARIANT, as stored".into()));
-            let why = "Variant values are compared as their stored bytes, not decoded".into();
-            let section = ("VariantEncoding.md", "values".into());
-            report.add(&name, [section], Ok(Outcome::NotSupported(why)));
-        }
         sections.insert(("parquet.thrift", "whole files".into()));
         report.add(&name, sections, outcome);
     }
@@ -55,7 +46,7 @@ fn check_file(path: &Path, options: &Options) -> Result<Outcome> {
         Some(answer) if answer.int96_as_millis => file.scan().int96_unit(TimeUnit::Millisecond),
         _ => file.scan(),
     };
-    let opened = ParquetFile::open(path).map_err(anyhow::Error::from);
+    let opened = keys::open(path);
     let outcome = opened.and_then(|file| Ok((read(scan(&file).threads(1))?, file)));
     let (table, file) = match (outcome, recorded.and_then(|answer| answer.refusal.as_ref())) {
         (Ok(read), None) => read,

@@ -5,8 +5,10 @@ mod examples;
 mod features;
 mod files;
 mod filters;
+mod keys;
 mod report;
 mod values;
+mod variants;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
