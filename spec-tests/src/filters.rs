@@ -35,7 +35,11 @@ pub fn check(file: &ParquetFile, scan: Scan, rounds: usize) -> Result<()> {
             Err(predicate::Error::Literal { .. }) => continue,
             bound => bound?,
         };
-        let mut passes = predicate.evaluate(&table)?;
+        let mut passes = match predicate.evaluate(&table) {
+            // Some files call bytes geometries that are not.
+            Err(predicate::Error::Geometry(_)) => continue,
+            passes => passes?,
+        };
         let mut scan = everything.clone().filter(filter.clone());
         if maker.one_in(4) {
             let (start, step) = (maker.below(table.num_rows()), 1 + maker.below(9));

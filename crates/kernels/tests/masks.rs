@@ -59,6 +59,9 @@ fn bitmaps_append_at_any_position() {
         expected.resize(len / 3, true);
         out.extend_selected(inner(&bits), inner(&selection));
         expected.extend((0..len).filter(|&at| keep[at]).map(|at| values[at]));
+        out.extend_scattered(inner(&bits), inner(&selection));
+        let mut dense = values.iter();
+        expected.extend(keep.iter().map(|&kept| kept && *dense.next().unwrap()));
         compare(&levels, 40..=200, &mut out);
         expected.extend(levels.iter().map(|level| (40..=200).contains(level)));
         out.extend(inner(&bits));

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use arrow_schema::DataType;
-use lamella_arrow_mapping::{self as arrow_mapping, Mapping, Node, Shape, from_footer};
+use lamella_arrow_mapping::{
+    self as arrow_mapping, Mapping, Node, Shape, StringLayout, from_footer,
+};
 use lamella_column_reader::leaves;
 use lamella_file_metadata::Footer;
 use lamella_predicate::{Column, Condition, Error, Filter, Leaf, Predicate};
@@ -36,6 +38,8 @@ impl Binding {
         types: &arrow_mapping::Options,
         output: &Mapping,
     ) -> Result<Self> {
+        // A filter means the same in any layout, but not every layout marks a geography as one.
+        let types = &arrow_mapping::Options { strings: StringLayout::View, ..*types };
         let readings = filter.columns().into_iter().flat_map(Column::readings);
         let names: BTreeSet<_> =
             readings.filter_map(|column| column.path.into_iter().next()).collect();
@@ -68,12 +72,14 @@ impl Binding {
             let leaf = Some((number, Leaf::new(footer, number, node.field.data_type())));
             let is_it =
                 |field: &Node| matches!(field.shape, Shape::Leaf { column } if column == number);
-            let output = output.fields.iter().position(is_it);
-            if output.is_none() {
-                let data_type = cheapest(node.field.data_type());
-                node.field = Arc::new(node.field.as_ref().clone().with_data_type(data_type));
-            }
-            Ok(FilterColumn { column: column.clone(), node, leaf, output })
+            let place = output.fields.iter().position(is_it);
+            node.field = match place {
+                Some(place) => output.fields[place].field.clone(),
+                None => Arc::new(
+                    node.field.as_ref().clone().with_data_type(cheapest(node.field.data_type())),
+                ),
+            };
+            Ok(FilterColumn { column: column.clone(), node, leaf, output: place })
         });
         Ok(Self { columns: columns.collect::<Result<_>>()?, predicate })
     }

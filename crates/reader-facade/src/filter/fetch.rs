@@ -96,14 +96,16 @@ impl PageMap {
                 ranges.push(bytes.clone());
                 continue;
             };
-            let page_of = |row| pages.partition_point(|page| page.first_row <= row) - 1;
-            if rows.ranges().first().is_some_and(|first| page_of(first.start) < *encoded) {
+            let ends = pages.iter().skip(1).map(|page| page.first_row).chain([u64::MAX]);
+            let wanted = pages.iter().zip(ends).enumerate();
+            let mut wanted = wanted
+                .filter(|(_, (page, end))| rows.within(page.first_row..*end).next().is_some())
+                .peekable();
+            if wanted.peek().is_some_and(|(number, _)| number < encoded) {
                 ranges.push(bytes.start..pages[0].range.start);
             }
-            let spans = rows.ranges().iter().map(|rows| {
-                pages[page_of(rows.start)].range.start..pages[page_of(rows.end - 1)].range.end
-            });
-            ranges.extend_from_slice(spans.collect::<RowRanges>().ranges());
+            let joined: RowRanges = wanted.map(|(_, (page, _))| page.range.clone()).collect();
+            ranges.extend_from_slice(joined.ranges());
         }
         ranges
     }
