@@ -40,6 +40,11 @@ impl Condition {
         self.values.as_constant().is_none()
     }
 
+    /// Whether the values that pass are one range, or all but one, which takes a single pass to test.
+    pub fn is_range(&self) -> bool {
+        matches!(&self.values, Values::In(set) if set.edges.len() <= 2)
+    }
+
     /// Whether all the rows that `summary` describes pass, or none; `None` if it cannot tell.
     pub fn judge(&self, summary: &Summary) -> Option<bool> {
         let Summary { min, max, nan, .. } = summary;

@@ -1,6 +1,7 @@
 //! A dictionary is tested once; after that a row costs a look at its index.
 
 use arrow_buffer::{BooleanBuffer, NullBuffer};
+use lamella_kernels::{Bits, bits_to_bytes};
 
 use super::bitmap::{constant, finish, test_each};
 use super::with_nulls;
@@ -25,7 +26,7 @@ enum IndexTest {
     /// A bit for each of at most 32 entries.
     Word(u32),
     /// Its length is a power of two, so that a mask stands in for the bounds check.
-    Table(Vec<bool>),
+    Table(Vec<u8>),
 }
 
 impl Entries {
@@ -44,8 +45,9 @@ impl Entries {
             if passes.len() <= 32 {
                 return IndexTest::Word(passes.set_indices().map(|index| 1 << index).sum());
             }
-            let mut table = vec![false; passes.len().next_power_of_two()];
-            passes.set_indices().for_each(|index| table[index] = true);
+            let mut table = vec![0; passes.len().next_power_of_two()];
+            let bits = Bits::new(passes.values(), passes.offset()..passes.offset() + passes.len());
+            bits_to_bytes(bits, &mut table[..passes.len()]);
             IndexTest::Table(table)
         });
         Self { test, nulls }
@@ -70,7 +72,11 @@ impl Entries {
             IndexTest::Table(ref table) => {
                 let last = table.len() - 1;
                 let table = &table[..=last];
-                finish(test_each(indexes, move |index| table[index as usize & last]), rows, false)
+                finish(
+                    test_each(indexes, move |index| table[index as usize & last] != 0),
+                    rows,
+                    false,
+                )
             }
         };
         with_nulls(passes, nulls, self.nulls)

@@ -79,6 +79,9 @@ impl Sieve {
         [tested, returned]: [&Chunks; 2],
         workspace: &mut Workspace,
     ) -> Result<Self> {
+        let conditions = split.predicate.conditions().into_iter();
+        let slow =
+            Vec::from_iter(conditions.filter(|it| !it.is_range()).map(|it| binding.number(it)));
         let mut columns = BTreeMap::new();
         for number in binding.numbers(&split.predicate) {
             let column = binding.column(number);
@@ -92,7 +95,12 @@ impl Sieve {
                 Reader::new(plan.input(), plan.file.footer().schema(), [&column.node], chunks);
             columns.insert(
                 number,
-                Tested::new(reader.map_err(|error| plan.column_error(error))?, column, budget),
+                Tested::new(
+                    reader.map_err(|error| plan.column_error(error))?,
+                    column,
+                    budget,
+                    !slow.contains(&number),
+                ),
             );
         }
         let mut sieve = Self { columns, stages: Vec::new(), first: 0, parts: Vec::new() };

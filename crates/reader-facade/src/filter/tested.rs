@@ -39,8 +39,17 @@ enum Content {
 }
 
 impl Tested {
-    pub(super) fn new(mut reader: Reader, column: &FilterColumn, budget: usize) -> Self {
-        if column.leaf.is_some() {
+    /// A column with `only_ranges` has no condition that is slow to test.
+    pub(super) fn new(
+        mut reader: Reader,
+        column: &FilterColumn,
+        budget: usize,
+        only_ranges: bool,
+    ) -> Self {
+        // Returned values are looked up anyway, and narrow ones compare faster than keys are tested.
+        let is_narrow =
+            column.node.field.data_type().primitive_width().is_some_and(|width| width <= 8);
+        if column.leaf.is_some() && !(column.output.is_some() && is_narrow && only_ranges) {
             reader.keep_keys();
         }
         let data_type = match column.node.field.data_type() {
