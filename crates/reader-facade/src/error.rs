@@ -44,6 +44,9 @@ pub enum ErrorKind {
     /// The pages of a column could not be read.
     #[error(transparent)]
     Column(ColumnError),
+    /// The file is a summary, such as `_metadata`, of chunks in other files.
+    #[error("this file only summarises others: the column's data is in {0:?}")]
+    Elsewhere(String),
     /// The footer puts a column's pages outside the file.
     #[error("the column chunk starts at byte {start}, but the file's data ends at {end}")]
     ChunkOutside {

@@ -236,6 +236,12 @@ impl ParquetFile {
         let Opened { footer, data_end, understates_chunks, .. } = &*self.0;
         let mut quirks = self.0.quirks;
         let Range { start, end } = location.range;
+        if start >= *data_end
+            && let Some(path) =
+                footer.column_chunk(row_group, column)?.file_path.filter(|path| !path.is_empty())
+        {
+            return Err(ErrorKind::Elsewhere(path.into_owned()));
+        }
         if start > *data_end {
             return Err(ErrorKind::ChunkOutside { start, end: *data_end });
         }

@@ -11,7 +11,7 @@ use super::slab::{self, Slab};
 
 pub(super) const CACHE_LINE: usize = 64;
 /// The most that is kept for reuse.
-const KEPT_BYTES: usize = 48 << 20;
+const KEPT_BYTES: usize = 28 << 20;
 const KEPT_BLOCKS: usize = 256;
 /// A stream holds less than this. With more lent out, the caller is keeping its results.
 const STREAMING_BYTES: usize = 96 << 20;

@@ -33,7 +33,11 @@ impl Dictionary {
         encoding: Encoding,
         format: &Format,
     ) -> Result<Self> {
-        if !matches!(encoding, Encoding::Plain | Encoding::PlainDictionary) {
+        // Some writers name the data pages' encoding here. The entries are PLAIN all the same.
+        if !matches!(
+            encoding,
+            Encoding::Plain | Encoding::PlainDictionary | Encoding::RleDictionary
+        ) {
             return Err(ErrorKind::Encoding(encoding, format.physical).into());
         }
         let least_bits = match format.physical {

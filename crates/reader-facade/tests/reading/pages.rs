@@ -39,6 +39,21 @@ fn the_page_header_says_where_the_dictionary_is() {
 }
 
 #[test]
+fn a_dictionary_page_may_name_the_encoding_of_its_indexes() {
+    let dictionary = Page::dictionary(2, ints(&[7, 8])).with(|header| {
+        header.dictionary_page_header.as_mut().unwrap().encoding = Encoding::RleDictionary;
+    });
+    assert_eq!(rows(required(3, &[dictionary, indexes(1)]).scan()), ["8", "7", "8"]);
+}
+
+#[test]
+fn a_summary_file_says_where_its_data_is() {
+    let mut summary = required(1, &[]);
+    summary.footer.row_groups[0].columns[0].file_path = Some("part-0.parquet".into());
+    assert!(failure(summary.scan()).contains("part-0.parquet"));
+}
+
+#[test]
 fn old_parquet_mr_understates_the_chunk() {
     let short = || {
         let file = required(3, &[Page::dictionary(2, ints(&[7, 8])), indexes(1)]);
