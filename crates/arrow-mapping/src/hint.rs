@@ -106,10 +106,10 @@ impl<'a> Hint<'a> {
     }
 
     /// The keys to use if this was a dictionary. A chunk can have more distinct values than any
-    /// of the batches it was written from, so narrow keys are widened.
-    pub fn dictionary_keys(self) -> Option<DataType> {
+    /// of the batches it was written from, so narrow keys are widened unless `narrow`.
+    pub fn dictionary_keys(self, narrow: bool) -> Option<DataType> {
         let keys = self.0.dictionary()?.indexType().and_then(integer);
-        Some(keys.filter(|keys| keys.primitive_width() >= Some(4)).unwrap_or(DataType::Int32))
+        Some(keys.filter(|keys| narrow || keys.primitive_width() >= Some(4)).unwrap_or(DataType::Int32))
     }
 
     pub fn is_ordered(self) -> bool {

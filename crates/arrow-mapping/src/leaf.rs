@@ -22,7 +22,7 @@ pub(crate) fn data_type(
         .logical_type()
         .and_then(|it| annotated(column, it, hinted.as_ref(), footer, options));
     let values = annotated.map_or_else(|| bare(column, hinted.as_ref(), options), Ok)?;
-    let keys = hint.and_then(Hint::dictionary_keys);
+    let keys = hint.and_then(|hint| hint.dictionary_keys(options.narrow_keys));
 
     let Some((is_text, _)) = string_kind(&values) else {
         let is_as_hinted = keys.is_none() && Some(&values) == hinted.as_ref();

@@ -100,3 +100,9 @@ pub(super) fn missing_columns(file: &ParquetFile, columns: &[&Column]) -> Result
     };
     Ok(columns.iter().filter(is_missing).map(|&column| column.clone()).collect())
 }
+
+/// The top-level fields that `name` may mean, or lead into.
+pub(super) fn tops(name: &str) -> impl Iterator<Item = &str> {
+    let quoted = name.strip_prefix('"').and_then(|rest| rest.split('"').next());
+    std::iter::once(name).chain(quoted.or(name.split('.').next()))
+}

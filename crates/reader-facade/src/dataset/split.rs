@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use arrow_schema::SchemaRef;
 
 use super::location::{Location, Opener};
-use super::reading::{Part, Query, Table};
+use super::reading::{Part, Query, Table, tops};
 use super::{DatasetBatches, DatasetError, DatasetOptions};
 use crate::{Result, Scan};
 
@@ -69,6 +69,16 @@ impl Split {
     /// The schema of its batches, and of all the other splits of its scan.
     pub fn schema(&self) -> SchemaRef {
         self.schema.clone()
+    }
+
+    /// The same rows of only these top-level fields of its schema, in this order.
+    pub fn project(mut self, names: &[impl AsRef<str>]) -> Result<Self> {
+        let positions = names.iter().map(|name| self.schema.index_of(name.as_ref()));
+        self.schema = self.schema.project(&positions.collect::<Result<Vec<_>, _>>()?)?.into();
+        let names: Vec<_> = names.iter().map(|name| name.as_ref().to_owned()).collect();
+        let columns = self.query.columns.get_or_insert_with(|| names.clone());
+        columns.retain(|column| tops(column).any(|top| names.iter().any(|name| name == top)));
+        Ok(self)
     }
 
     /// Streams its rows. It is an error if the file has changed since the split was made.

@@ -10,7 +10,7 @@ use lamella_predicate::{Column, Filter};
 use super::location::{Opened, Version};
 use super::ordered::Ordered;
 use super::partition::Key;
-use super::reading::{Part, Table, missing_columns};
+use super::reading::{Part, Table, missing_columns, tops};
 use super::unify::{common_field, union};
 use super::{DatasetError, DatasetScan, Listed};
 use crate::{ParquetFile, Result};
@@ -224,8 +224,7 @@ fn table_schema(
 fn in_order_of(names: &[String], fields: &mut [FieldRef]) {
     let mut ranks = HashMap::new();
     for (rank, name) in names.iter().enumerate() {
-        let quoted = name.strip_prefix('"').and_then(|rest| rest.split('"').next());
-        for top in [Some(name.as_str()), quoted.or(name.split('.').next())].into_iter().flatten() {
+        for top in tops(name) {
             ranks.entry(top).or_insert(rank);
         }
     }

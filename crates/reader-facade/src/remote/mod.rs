@@ -20,6 +20,6 @@ pub use object_store;
 pub use options::StoreOptions;
 pub use source::ObjectSource;
 pub use stream::{BatchStream, unblock};
-pub use upload::Upload;
+pub use upload::{Upload, remove};
 
 pub(crate) use stores::Stores;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use bytes::Bytes;
+use object_store::ObjectStoreExt;
 use object_store::buffered::BufWriter;
 use tokio::io::AsyncWriteExt;
 
@@ -22,10 +23,7 @@ pub struct Upload {
 impl Upload {
     /// Begins the object at the `s3://` URL.
     pub fn create(url: &str, options: &StoreOptions) -> io::Result<Self> {
-        if split_s3(url).is_none_or(|(_, key)| key.is_empty() || key.ends_with('/')) {
-            return Err(invalid("the only URLs that can be written are s3://bucket/key"));
-        }
-        let object = Stores::new(options.clone()).object(url)?;
+        let object = writable(&Stores::new(options.clone()), url)?;
         Ok(Self { writer: Some(BufWriter::new(object.store.clone(), object.path.clone())), object })
     }
 
@@ -67,4 +65,20 @@ impl Drop for Upload {
 /// A store charges for the parts of an upload until it is called off.
 fn abort(mut writer: BufWriter) {
     let _ = wait(async move { writer.abort().await.map_err(describe) });
+}
+
+/// Deletes the objects at these `s3://` URLs.
+pub fn remove(urls: &[impl AsRef<str>], options: &StoreOptions) -> io::Result<()> {
+    let stores = Stores::new(options.clone());
+    urls.iter().try_for_each(|url| {
+        let Object { store, path, .. } = writable(&stores, url.as_ref())?;
+        wait(async move { store.delete(&path).await.map_err(describe) })
+    })
+}
+
+fn writable(stores: &Stores, url: &str) -> io::Result<Object> {
+    if split_s3(url).is_none_or(|(_, key)| key.is_empty() || key.ends_with('/')) {
+        return Err(invalid("the only URLs that can be written are s3://bucket/key"));
+    }
+    stores.object(url)
 }
