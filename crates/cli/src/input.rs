@@ -3,54 +3,77 @@
 use std::io::{self, IsTerminal, Read};
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fs, thread};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use arrow_schema::TimeUnit;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lamella::{Filter, ParquetFile, Scan, StringLayout};
+use lamella::{
+    Dataset, DatasetOptions, DatasetScan, Filter, OpenOptions, ParquetFile, Scan, StringLayout,
+};
 
 use crate::commands::usage;
 use crate::keys::Keys;
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// A Parquet file, or - for standard input
-    #[arg(value_hint = clap::ValueHint::FilePath)]
-    pub file: PathBuf,
+    /// Parquet files, folders, globs, s3:// or http(s):// URLs, or - for standard input
+    #[arg(required = true, value_name = "FILE", value_hint = clap::ValueHint::AnyPath)]
+    pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub keys: Keys,
 }
 
 impl Input {
-    /// The footer comes last, so what cannot seek is read into memory first.
-    pub fn open(&self) -> Result<ParquetFile> {
+    /// All the files, as one table. Every command's input comes through here.
+    pub fn dataset(&self) -> Result<Dataset> {
         let options = self.keys.options()?;
-        let (name, bytes) = if self.file.as_os_str() == "-" {
-            if io::stdin().is_terminal() {
-                return Err(usage("standard input is a terminal; pipe a Parquet file into it"));
-            }
-            let mut bytes = Vec::new();
-            ("standard input".to_owned(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
-        } else if self.is_pipe() {
-            (self.file.display().to_string(), fs::read(&self.file))
-        } else {
-            return Ok(options.open(&self.file)?);
+        if !self.files.iter().any(|path| is_stream(path)) {
+            return Ok(DatasetOptions::default().files(options).open(&self.files)?);
+        }
+        let open = |path: &PathBuf| match is_stream(path) {
+            true => open_stream(path, &options),
+            false if path.is_file() => Ok(options.open(path)?),
+            false => Err(usage("a pipe can be read only together with other pipes and files")),
         };
-        options.open_source(bytes::Bytes::from(bytes.context(name.clone())?)).context(name)
+        Ok(Dataset::from_files(self.files.iter().map(open).collect::<Result<Vec<_>>>()?)?)
     }
 
-    fn is_pipe(&self) -> bool {
-        #[cfg(unix)]
-        let is_fifo = std::os::unix::fs::FileTypeExt::is_fifo;
-        #[cfg(not(unix))]
-        let is_fifo = |_: &fs::FileType| false;
-        self.file.metadata().is_ok_and(|metadata| is_fifo(&metadata.file_type()))
+    /// The file of a command that looks into just one.
+    pub fn open(&self) -> Result<ParquetFile> {
+        let dataset = self.dataset()?;
+        let (mut files, first) = (dataset.files(), dataset.names().next().unwrap_or_default());
+        match (files.len(), files.next()) {
+            (1, Some(file)) => Ok(file?),
+            (count, _) => bail!("this takes one file, but there are {count}, such as {first}"),
+        }
     }
 }
 
-#[derive(clap::Args)]
+fn is_stream(path: &Path) -> bool {
+    #[cfg(unix)]
+    let is_fifo = std::os::unix::fs::FileTypeExt::is_fifo;
+    #[cfg(not(unix))]
+    let is_fifo = |_: &fs::FileType| false;
+    path == "-" || path.metadata().is_ok_and(|metadata| is_fifo(&metadata.file_type()))
+}
+
+/// The footer comes last, so what cannot seek is read into memory first.
+fn open_stream(path: &Path, options: &OpenOptions) -> Result<ParquetFile> {
+    let (name, bytes) = if path == "-" {
+        if io::stdin().is_terminal() {
+            return Err(usage("standard input is a terminal; pipe a Parquet file into it"));
+        }
+        let mut bytes = Vec::new();
+        ("standard input".to_owned(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+    } else {
+        (path.display().to_string(), fs::read(path))
+    };
+    options.open_source(bytes::Bytes::from(bytes.context(name.clone())?)).context(name)
+}
+
+#[derive(Clone, clap::Args)]
 pub struct Selection {
     /// The columns to read, such as a,b.c; put "double quotes" around a name that holds a comma
     #[arg(long, short, value_name = "NAMES")]
@@ -61,7 +84,7 @@ pub struct Selection {
     /// Read only these rows, counted from 0, such as 7,100..200 (which leaves out 200)
     #[arg(long, value_name = "ROWS", value_delimiter = ',', value_parser = row_range)]
     rows: Vec<Range<u64>>,
-    /// Add a column with each row's number in the file
+    /// Add a column with each row's number in its file
     #[arg(long, value_name = "NAME", num_args = 0..=1, require_equals = true, default_missing_value = "row_number")]
     row_numbers: Option<String>,
     /// Skip nothing on the word of the file's statistics, Bloom filters, dictionaries or indexes
@@ -72,7 +95,7 @@ pub struct Selection {
     row_groups: Vec<usize>,
     /// Skip this many rows first
     #[arg(long, value_name = "N")]
-    offset: Option<u64>,
+    pub offset: Option<u64>,
     /// Stop after this many rows
     #[arg(long, short = 'n', value_name = "N")]
     pub limit: Option<u64>,
@@ -95,13 +118,24 @@ impl Selection {
         self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }
 
-    pub fn scan(&self, file: &ParquetFile) -> Scan {
+    pub fn scan(&self, dataset: &Dataset) -> Result<DatasetScan> {
+        if dataset.names().len() > 1 && !(self.rows.is_empty() && self.row_groups.is_empty()) {
+            return Err(usage(
+                "--rows and --row-groups count within one file; use --offset and --limit",
+            ));
+        }
+        let (threads, selection) = (self.threads.map_or(0, NonZeroUsize::get), self.clone());
         let mut scan =
-            file.scan().threads(self.threads()).verify_checksums(!self.no_verify_checksums);
+            dataset.scan().threads(threads).each_file(move |scan| selection.within_file(scan));
         if !self.columns.is_empty() {
             scan = scan.columns(self.columns.iter().flat_map(|list| split_names(list)));
         }
-        scan = self.filters.iter().cloned().fold(scan, Scan::filter);
+        scan = self.filters.iter().cloned().fold(scan, DatasetScan::filter);
+        Ok(self.limit.into_iter().fold(scan.offset(self.offset.unwrap_or(0)), DatasetScan::limit))
+    }
+
+    fn within_file(&self, mut scan: Scan) -> Scan {
+        scan = scan.verify_checksums(!self.no_verify_checksums);
         if !self.rows.is_empty() {
             scan = scan.row_ranges(self.rows.iter().cloned());
         }
@@ -113,12 +147,6 @@ impl Selection {
         }
         if !self.row_groups.is_empty() {
             scan = scan.row_groups(self.row_groups.iter().copied());
-        }
-        if let Some(offset) = self.offset {
-            scan = scan.offset(offset);
-        }
-        if let Some(limit) = self.limit {
-            scan = scan.limit(limit);
         }
         if let Some(unit) = self.int96_unit {
             scan = scan.int96_unit(unit);

@@ -14,6 +14,7 @@ use crate::progress::Progress;
 #[command(after_help = "Examples:
   lamella cat trips.parquet --columns fare,rider.name --limit 5
   lamella cat trips.parquet --format csv > trips.csv
+  lamella cat 's3://bucket/trips/' --where 'year = 2024'
   lamella cat - < trips.parquet | jq .fare")]
 pub struct Args {
     #[command(flatten)]
@@ -32,7 +33,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return Err(super::usage("an Arrow stream is binary; send it to a file or a pipe"));
     }
 
-    let mut scan = args.selection.scan(&args.input.open()?);
+    let mut scan = args.selection.scan(&args.input.dataset()?)?;
     let first_rows = format == Format::Table && args.selection.limit.is_none();
     if first_rows {
         // One more tells whether any are left out.
@@ -40,7 +41,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     if format == Format::Arrow && !args.selection.strings_as_bytes {
         // Views would carry whole pages into the stream, with rows that were not asked for.
-        scan = scan.strings(StringLayout::Offsets);
+        scan = scan.each_file(|scan| scan.strings(StringLayout::Offsets));
     }
     let batches = scan.batches()?;
     let (schema, threads) = (batches.schema(), args.selection.threads());

@@ -24,16 +24,44 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let explanation = args.selection.scan(&args.input.open()?).explain()?;
-    let mut out = BufWriter::new(io::stdout().lock());
+    let dataset = args.input.dataset()?;
+    let is_one_file = dataset.is_one_file();
+    if !is_one_file && args.selection.limit.or(args.selection.offset).is_some() {
+        return Err(super::usage("--offset and --limit can be explained only for one file"));
+    }
+    let scans = args.selection.scan(&dataset)?.scans()?;
+    let (files, skipped) = (dataset.names().len(), dataset.names().len() - scans.len());
+    let (mut out, mut reports) = (BufWriter::new(io::stdout().lock()), Vec::new());
+    for (name, scan) in scans {
+        let explanation = scan?.explain()?;
+        if args.json {
+            let mut report = serde_json::to_value(&explanation)?;
+            report["file"] = name.into();
+            reports.push(report);
+        } else if is_one_file {
+            write_file(&explanation, &mut out)?;
+        } else {
+            writeln!(out, "{}\n", escape(&name))?;
+            write_file(&explanation, &mut out)?;
+            writeln!(out)?;
+        }
+    }
     if args.json {
-        writeln!(out, "{}", escape_lines(&serde_json::to_string(&explanation)?))?;
-    } else {
-        explanation.row_groups.iter().try_for_each(|group| write_group(group, &mut out))?;
-        write_totals(&explanation, &mut out)?;
+        let report = match reports.pop_if(|_| is_one_file) {
+            Some(only) => only,
+            None => serde_json::json!({ "files_skipped": skipped, "files": reports }),
+        };
+        writeln!(out, "{}", escape_lines(&report.to_string()))?;
+    } else if !is_one_file {
+        writeln!(out, "folders        skipped {skipped} of {files} files")?;
     }
     out.flush()?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn write_file(explanation: &Explanation, out: &mut impl Write) -> io::Result<()> {
+    explanation.row_groups.iter().try_for_each(|group| write_group(group, out))?;
+    write_totals(explanation, out)
 }
 
 fn write_group(group: &GroupReport, out: &mut impl Write) -> io::Result<()> {

@@ -26,7 +26,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let start = Instant::now();
-    let mut batches = args.selection.scan(&args.input.open()?).batches()?;
+    let mut batches = args.selection.scan(&args.input.dataset()?)?.batches()?;
     let progress = Progress::new(batches.total_rows());
     for batch in &mut batches {
         progress.advance(black_box(batch?).num_rows());

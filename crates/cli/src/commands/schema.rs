@@ -6,7 +6,7 @@ use anyhow::Result;
 use crate::input::Input;
 use crate::terminal;
 
-/// Print a file's schema
+/// Print a file's schema, or the Arrow schema that several add up to
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lamella schema trips.parquet
@@ -20,16 +20,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let file = args.input.open()?;
-    let text = if args.arrow {
-        let schema = file.arrow_schema()?;
+    let dataset = args.input.dataset()?;
+    let text = if args.arrow || !dataset.is_one_file() {
+        let schema = dataset.scan().schema()?;
         let lines = schema.fields().iter().map(|field| {
             let required = if field.is_nullable() { "" } else { "non-null " };
             format!("{}: {required}{}\n", terminal::escape(field.name()), field.data_type())
         });
         lines.collect()
     } else {
-        file.footer().schema().to_string()
+        dataset
+            .files()
+            .map(|file| Ok(file?.footer().schema().to_string()))
+            .collect::<Result<String>>()?
     };
     writeln!(io::stdout(), "{}", terminal::escape_lines(text.trim_end()))?;
     Ok(ExitCode::SUCCESS)

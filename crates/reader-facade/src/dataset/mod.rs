@@ -138,6 +138,11 @@ impl Dataset {
         self.0.entries.iter().map(|entry| Ok(entry.open(&self.0.opener)?.file))
     }
 
+    /// Whether the table is just one file, with no partition columns.
+    pub fn is_one_file(&self) -> bool {
+        self.0.entries.len() == 1 && self.0.partitions.0.is_empty()
+    }
+
     /// Whether any file is behind a URL.
     pub fn is_remote(&self) -> bool {
         self.0.entries.iter().any(|entry| entry.location.is_remote())

@@ -93,14 +93,19 @@ impl DatasetScan {
         self.batches()?.collect()
     }
 
-    /// The scan of each file that its folders do not rule out, to [explain](Scan::explain) it.
-    /// The offset and the limit apply only if the dataset is one file.
-    pub fn scans(&self) -> Result<Box<dyn ExactSizeIterator<Item = Result<Scan>> + Send>> {
+    /// The name and the scan of each file that its folders do not rule out, such as to
+    /// [explain](Scan::explain). The offset and the limit apply only if the dataset
+    /// [is one file](Dataset::is_one_file).
+    pub fn scans(
+        &self,
+    ) -> Result<Box<dyn ExactSizeIterator<Item = (String, Result<Scan>)> + Send>> {
         if let Some(scan) = self.single()? {
-            return Ok(Box::new([Ok(scan)].into_iter()));
+            return Ok(Box::new([(self.dataset.names().collect(), Ok(scan))].into_iter()));
         }
         let (table, _) = survey(self)?;
-        Ok(Box::new((0..table.parts.len()).map(move |number| Ok(table.scan(number)?.1))))
+        Ok(Box::new((0..table.parts.len()).map(move |number| {
+            (table.parts[number].0.location.to_string(), table.scan(number).map(|(_, scan)| scan))
+        })))
     }
 
     /// The scan as pieces that can be read in any order and in any process. Each is a file, or
@@ -113,13 +118,12 @@ impl DatasetScan {
         Split::divide(&table, &group_rows, bytes)
     }
 
-    /// The whole of the read, if the dataset is one file with no partition columns.
+    /// The whole of the read, if the dataset is one file.
     fn single(&self) -> Result<Option<Scan>> {
-        let listed = &self.dataset.0;
-        let ([entry], []) = (&listed.entries[..], &listed.partitions.0[..]) else {
+        if !self.dataset.is_one_file() {
             return Ok(None);
-        };
-        let file = entry.open(&listed.opener)?.file;
+        }
+        let file = self.dataset.0.entries[0].open(&self.dataset.0.opener)?.file;
         let mut scan = (self.tune)(file.scan()).threads(self.decode_threads()).offset(self.offset);
         scan = self.query.columns.iter().fold(scan, Scan::columns);
         scan = self.query.filter.iter().cloned().fold(scan, Scan::filter);
