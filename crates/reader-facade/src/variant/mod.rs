@@ -76,10 +76,12 @@ fn each_row(
     let metadata = metadata.and_then(|array| typed::binary(array)).ok_or_else(layout)?;
     let (values, mut builder) = (Shredded::new(column)?, Builder::default());
     for row in 0..column.len() {
-        if column.is_null(row) {
+        let metadata = metadata(row).unwrap_or_default();
+        // Inside a null struct, a required column has no null of its own: its parts are just empty.
+        if column.is_null(row) || metadata.is_empty() && values.is_blank(row) {
             visit(None)?;
         } else {
-            let (names, _) = Metadata::parse(metadata(row).unwrap_or_default())?;
+            let (names, _) = Metadata::parse(metadata)?;
             visit(Some(builder.build(|slot| values.write(row, names, slot))?))?;
         }
     }

@@ -47,6 +47,10 @@ impl<'a> Shredded<'a> {
         (self.value.as_ref().and_then(|values| values(row)), typed)
     }
 
+    pub fn is_blank(&self, row: usize) -> bool {
+        matches!(self.parts(row), (None | Some([]), None))
+    }
+
     /// Fills `slot`, with null if the value is missing.
     pub fn write(&self, row: usize, names: Metadata<'_>, slot: Slot<'_>) -> Result<(), Error> {
         let (value, typed) = self.parts(row);
