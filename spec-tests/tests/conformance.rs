@@ -23,6 +23,7 @@ fn a_mismatch_fails() {
     let answers = format!("species,length\n{}", "Adelie,172\n".repeat(344));
     fs::write(corpus.path().join("wrong_expect.csv"), answers).unwrap();
 
-    let (passed, table) = conformance(&["--only=wrong", "--corpus", corpus.path().to_str().unwrap()]);
+    let (passed, table) =
+        conformance(&["--only=wrong", "--corpus", corpus.path().to_str().unwrap()]);
     assert!(!passed && table.contains(r#"row 152 of "species" is Utf8 "Chinstrap""#), "{table}");
 }

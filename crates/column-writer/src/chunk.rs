@@ -53,6 +53,13 @@ pub(crate) struct PageSummary {
 }
 
 impl ChunkSummary {
+    /// Notes that a data page, or for `None` the dictionary, came to `bytes` in the file, and that
+    /// its header grew by `header_growth`.
+    pub fn resize_page(&mut self, page: Option<usize>, bytes: usize, header_growth: usize) {
+        *page.map_or(&mut self.dictionary_bytes, |page| &mut self.pages[page].bytes) = bytes;
+        self.uncompressed_bytes += header_growth;
+    }
+
     /// The footer's entry for this chunk of `column`, whose first page is at `offset`.
     pub fn meta_data<'a>(&'a self, column: Column<'a>, offset: u64) -> ColumnMetaData<'a> {
         let has_dictionary = self.dictionary_bytes > 0;

@@ -44,6 +44,8 @@ pub enum Error {
     NoSuchColumn(String),
     #[error("an encrypted file cannot have more than 32,768 {0}")]
     TooMany(&'static str),
+    #[error("an encrypted {0} cannot reach 2 GiB")]
+    TooLarge(Module),
     #[error("a key must not encrypt more than 2^32 modules")]
     KeyWornOut,
     #[error("the cipher library failed")]

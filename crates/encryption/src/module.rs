@@ -103,8 +103,8 @@ impl ChunkCipher {
     /// Appends `plain`, sealed.
     pub fn seal(&self, module: Module, plain: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
         let (aad, nonce) = (self.aad(module)?, self.key.nonce()?);
-        let length = i32::try_from(plain.len() + self.overhead(module) - LENGTH);
-        out.extend(length.map_err(|_| Error::Length(module))?.to_le_bytes());
+        let whole = i32::try_from(plain.len() + self.overhead(module));
+        out.extend((whole.map_err(|_| Error::TooLarge(module))? - LENGTH as i32).to_le_bytes());
         if self.authenticates(module) {
             return self.key.seal(nonce, &aad, plain, out);
         }

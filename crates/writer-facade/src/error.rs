@@ -33,6 +33,9 @@ pub enum Error {
     Option(String),
     #[error(transparent)]
     Footer(#[from] lamella_file_metadata::Error),
+    #[cfg(feature = "encryption")]
+    #[error(transparent)]
+    Encryption(#[from] lamella_encryption::Error),
     #[error("there are no batches to take a schema from: create a Writer with one")]
     NoSchema,
     #[error("an earlier error left the file unfinished")]

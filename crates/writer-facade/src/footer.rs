@@ -8,11 +8,15 @@ use lamella_file_metadata::thrift::{RowGroup, SortingColumn};
 use lamella_file_metadata::{ColumnChunk, ColumnOrder, FileMetaData, KeyValue, Thrift};
 use lamella_schema::{Column, Schema};
 
+use crate::Result;
+use crate::sealer::{Index, Sealer};
+
 const CREATED_BY: &str = concat!("lamella version ", env!("CARGO_PKG_VERSION"), " (build rust)");
 
 /// All that is remembered of what has been written.
 pub(crate) struct Contents {
     pub schema: Schema,
+    pub sealer: Sealer,
     pub column_orders: Vec<ColumnOrder>,
     pub sorting_columns: Vec<SortingColumn>,
     pub key_values: BTreeMap<String, Vec<u8>>,
@@ -33,7 +37,7 @@ pub(crate) struct WrittenChunk {
 
 impl Contents {
     /// The rest of a file of which `position` bytes have been written.
-    pub fn tail(&self, position: u64) -> Result<Vec<u8>, lamella_file_metadata::Error> {
+    pub fn tail(&self, position: u64) -> Result<Vec<u8>> {
         let mut row_groups: Vec<_> = self
             .row_groups
             .iter()
@@ -42,17 +46,20 @@ impl Contents {
             .collect();
 
         // Each kind of index lies together, so that a reader can fetch it at once.
-        let mut tail = Tail { bytes: Vec::new(), position };
+        let mut tail = Tail { bytes: Vec::new(), position, contents: self };
         let written = || {
             self.row_groups.iter().flat_map(|group| group.chunks.iter().zip(self.schema.columns()))
         };
-        for (chunk, (written, _)) in chunks(&mut row_groups).zip(written()) {
+        for (number, (chunk, (written, _))) in chunks(&mut row_groups).zip(written()).enumerate() {
             (chunk.column_index_offset, chunk.column_index_length) =
-                tail.put(written.summary.column_index());
+                tail.put(number, Index::Column, written.summary.column_index())?;
         }
-        for (chunk, (written, column)) in chunks(&mut row_groups).zip(written()) {
+        for (number, (chunk, (written, column))) in
+            chunks(&mut row_groups).zip(written()).enumerate()
+        {
             let index = written.summary.offset_index(column, written.offset);
-            (chunk.offset_index_offset, chunk.offset_index_length) = tail.put(index);
+            (chunk.offset_index_offset, chunk.offset_index_length) =
+                tail.put(number, Index::Offset, index)?;
         }
 
         let key_values = self
@@ -69,7 +76,7 @@ impl Contents {
             column_orders: Some(self.column_orders.clone()),
             ..FileMetaData::default()
         };
-        metadata.write_footer(&mut tail.bytes)?;
+        self.sealer.footer(metadata, &mut tail.bytes)?;
         Ok(tail.bytes)
     }
 
@@ -102,20 +109,26 @@ fn chunks<'a, 'b>(groups: &'b mut [RowGroup<'a>]) -> impl Iterator<Item = &'b mu
     groups.iter_mut().flat_map(|group| &mut group.columns)
 }
 
-struct Tail {
+struct Tail<'a> {
     bytes: Vec<u8>,
     /// Where in the file they start.
     position: u64,
+    contents: &'a Contents,
 }
 
-impl Tail {
-    /// Appends `index`, if there is one, and returns its offset and length.
-    fn put<'a>(&mut self, index: Option<impl Thrift<'a>>) -> (Option<i64>, Option<i32>) {
-        let start = self.bytes.len();
-        let place = index.map(|index| {
-            index.write(&mut self.bytes);
-            (self.position as i64 + start as i64, (self.bytes.len() - start) as i32)
-        });
-        place.unzip()
+impl Tail<'_> {
+    /// Appends the `index` of the file's chunk `number`, if it has one, and returns its offset and
+    /// length.
+    fn put<'a>(
+        &mut self,
+        number: usize,
+        kind: Index,
+        index: Option<impl Thrift<'a>>,
+    ) -> Result<(Option<i64>, Option<i32>)> {
+        let Some(index) = index else { return Ok((None, None)) };
+        let (start, columns) = (self.bytes.len(), self.contents.schema.num_columns());
+        let place = (number / columns, number % columns);
+        self.contents.sealer.index(place, kind, &index, &mut self.bytes)?;
+        Ok((Some(self.position as i64 + start as i64), Some((self.bytes.len() - start) as i32)))
     }
 }

@@ -5,6 +5,9 @@ mod error;
 mod footer;
 mod options;
 mod output;
+#[cfg(feature = "encryption")]
+mod sealed_chunk;
+mod sealer;
 mod sorting;
 mod writer;
 
@@ -14,6 +17,8 @@ pub use arrow_array::{self, RecordBatch};
 pub use arrow_schema;
 pub use lamella_column_writer::{Error as ColumnError, PageVersion, Statistics};
 pub use lamella_compression::{Codec, Compression};
+#[cfg(feature = "encryption")]
+pub use lamella_encryption as encryption;
 pub use lamella_page_header::Encoding;
 
 pub use error::{Error, Result};

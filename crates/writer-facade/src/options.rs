@@ -18,6 +18,8 @@ pub struct Options {
     pub(crate) row_group_bytes: Option<usize>,
     pub(crate) sorted_by: Vec<SortKey>,
     pub(crate) threads: usize,
+    #[cfg(feature = "encryption")]
+    pub(crate) encryption: Option<lamella_encryption::Encryption>,
 }
 
 /// Declares each option once, for both kinds of options.
@@ -100,6 +102,13 @@ impl Options {
     #[must_use]
     pub fn row_group_bytes(self, bytes: usize) -> Self {
         Self { row_group_bytes: Some(bytes), ..self }
+    }
+
+    /// Encrypts the file.
+    #[cfg(feature = "encryption")]
+    #[must_use]
+    pub fn encryption(self, encryption: lamella_encryption::Encryption) -> Self {
+        Self { encryption: Some(encryption), ..self }
     }
 
     /// Declares the order that the rows come in. It is checked: the writer does not sort.

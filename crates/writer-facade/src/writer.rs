@@ -8,11 +8,12 @@ use arrow_array::RecordBatch;
 use arrow_schema::{Fields, SchemaRef};
 use lamella_arrow_mapping::{to_hint, to_parquet};
 use lamella_column_writer::{ColumnWriter, Leaf, flatten};
-use lamella_file_metadata::{MAGIC, keys};
+use lamella_file_metadata::keys;
 
 use crate::columns::{Columns, Failure};
 use crate::footer::{Contents, WrittenChunk, WrittenGroup};
 use crate::output::Output;
+use crate::sealer::Sealer;
 use crate::sorting::Sorting;
 use crate::{Error, Options, Result};
 
@@ -84,13 +85,14 @@ impl<'a> Writer<'a> {
         let key_values = schema.metadata.iter().map(|(key, value)| (key.clone(), value.clone()));
         let key_values = key_values.chain([(keys::ARROW_SCHEMA.into(), to_hint(&schema))]);
         let contents = Contents {
+            sealer: Sealer::new(options, &parquet)?,
             schema: parquet,
             column_orders: writers.iter().map(ColumnWriter::column_order).collect(),
             sorting_columns: sorting.columns.clone(),
             key_values: key_values.map(|(key, value)| (key, value.into_bytes())).collect(),
             row_groups: Vec::new(),
         };
-        output.put(&MAGIC[..])?;
+        output.put(&contents.sealer.magic())?;
         let columns = Columns::new(writers, options.threads);
         Ok(Self {
             schema,
@@ -193,9 +195,9 @@ impl<'a> Writer<'a> {
 
         let (mut chunks, mut filters) = (Vec::with_capacity(weights.len()), Vec::new());
         for writer in &mut self.columns.writers {
-            let (chunk, offset) = (writer.take_chunk(), self.output.position());
-            self.output.put(chunk.dictionary_page)?;
-            self.output.put(chunk.data_pages)?;
+            let (mut chunk, offset) = (writer.take_chunk(), self.output.position());
+            let place = (self.contents.row_groups.len(), chunks.len());
+            self.contents.sealer.chunk(place, &mut chunk, &mut self.output)?;
             filters.extend(chunk.bloom_filter.map(|filter| (chunks.len(), filter)));
             chunks.push(WrittenChunk { offset, bloom_filter: None, summary: chunk.summary });
         }
