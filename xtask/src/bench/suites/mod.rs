@@ -3,6 +3,7 @@
 
 mod cat;
 mod codecs;
+mod encryption;
 mod filter;
 mod memory;
 mod read;
@@ -25,6 +26,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("codecs", codecs::run),
     ("filter", filter::against_peers),
     ("selectivity", filter::selectivity),
+    ("encryption", encryption::run),
     ("cat", cat::run),
     ("memory", memory::run),
 ];
