@@ -3,12 +3,13 @@
 use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
-use arrow_array::RecordBatch;
-use arrow_schema::Schema;
+use arrow_array::cast::AsArray;
+use arrow_array::{Array, RecordBatch};
+use arrow_schema::{DataType, Field, Schema};
 use console::{Alignment, Term, measure_text_width, pad_str};
 
 use crate::terminal::escape;
-use crate::text::{self, Kind};
+use crate::text;
 
 /// The rows shown when no limit is given.
 pub const FIRST_ROWS: usize = 20;
@@ -67,19 +68,35 @@ pub fn write(
     Ok(out.flush()?)
 }
 
-fn append(batch: &RecordBatch, columns: &mut [Column]) -> Result<()> {
-    for (column, (kind, mut cells)) in columns.iter_mut().zip(text::plain_columns(batch)?) {
+pub(super) fn append(batch: &RecordBatch, columns: &mut [Column]) -> Result<()> {
+    for (index, (_, mut cells)) in text::plain_columns(batch)?.into_iter().enumerate() {
+        let binary = binary_values(batch.schema_ref().field(index), batch.column(index));
         for row in 0..batch.num_rows() {
             let mut cell = Vec::new();
             text::value_or_null(&mut cells, row, &mut cell);
             let cell = String::from_utf8_lossy(&cell);
-            match kind {
-                Kind::Text if cell == "null" && !cells.is_null(row) => column.push("\"null\""),
-                _ => column.push(&cell),
+            match binary.get(row).copied().flatten().map(str::from_utf8) {
+                // Old writers leave their strings unannotated.
+                Some(Ok(text)) if !text.contains(char::is_control) => {
+                    columns[index].push(&format!("b\"{text}\""));
+                }
+                Some(_) => columns[index].push(&format!("0x{cell}")),
+                None if cell == "null" && !cells.is_null(row) => columns[index].push("\"null\""),
+                None => columns[index].push(&cell),
             }
         }
     }
     Ok(())
+}
+
+/// The values of a binary column with no further meaning, whose bare hexadecimal would pass for numbers.
+fn binary_values<'a>(field: &Field, array: &'a dyn Array) -> Vec<Option<&'a [u8]>> {
+    match field.data_type() {
+        _ if field.extension_type_name().is_some() => Vec::new(),
+        DataType::BinaryView => array.as_binary_view().iter().collect(),
+        DataType::FixedSizeBinary(_) => array.as_fixed_size_binary().iter().collect(),
+        _ => Vec::new(),
+    }
 }
 
 /// Draws as many columns as fit in `room` characters, and returns how many that is.

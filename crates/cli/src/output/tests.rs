@@ -145,6 +145,17 @@ fn repeated_names_lose_no_column() {
 }
 
 #[test]
+fn a_table_tells_bytes_from_text_and_null_from_its_name() {
+    let mut columns = [table::Column::new("a", Alignment::Left)];
+    let bytes = BinaryViewArray::from_iter([Some(&b"0"[..]), Some(b"\0\xff"), None]);
+    table::append(&batch(bytes), &mut columns).unwrap();
+    table::append(&batch(StringArray::from(vec!["null"])), &mut columns).unwrap();
+    let mut out = Vec::new();
+    table::draw(&columns, None, &mut out).unwrap();
+    assert!(out.ends_with(b"\nb\"0\"\n0x00ff\nnull\n\"null\"\n"));
+}
+
+#[test]
 fn a_table_is_cut_to_the_terminal() {
     let columns = ["寄木\n".to_owned(), "x".repeat(99), "y".repeat(9)].map(|cell| {
         let mut column = table::Column::new("t", Alignment::Left);
