@@ -121,6 +121,9 @@ pub enum ErrorKind {
     /// A decimal needs more bytes than its precision allows for.
     #[error("a decimal does not fit the {0} bits that its precision calls for")]
     DecimalOverflow(usize),
+    /// A fixed-length decimal column has no length, which only nulls can do without.
+    #[error("the decimal column has a value, but the schema gives it no length")]
+    DecimalLength,
     /// An INT96 timestamp lies outside what 64 bits of the unit can hold.
     #[error(
         "an INT96 timestamp does not fit 64 bits of unit {0:?}; set `int96_unit` to a coarser one"

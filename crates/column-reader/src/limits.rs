@@ -5,7 +5,7 @@ use crate::ErrorKind;
 pub struct Limits {
     /// One page, stored or decompressed. The default is the format's own bound, 2 GiB.
     pub page_bytes: usize,
-    /// One row of one column, decoded. The default is 2 GiB.
+    /// One row of one column, decoded, and the fixed-size parts of a whole row. The default is 2 GiB.
     pub row_bytes: usize,
 }
 
@@ -20,7 +20,9 @@ impl Limits {
         check("page_bytes", self.page_bytes, bytes)
     }
 
-    pub(crate) fn check_row(&self, bytes: usize) -> Result<(), ErrorKind> {
+    /// Fails if a row of `bytes` is too large.
+    #[inline]
+    pub fn check_row(&self, bytes: usize) -> Result<(), ErrorKind> {
         check("row_bytes", self.row_bytes, bytes)
     }
 }

@@ -5,6 +5,7 @@ use arrow_schema::DataType;
 use lamella_arrow_mapping::{Node, Shape};
 use lamella_schema::Schema;
 
+use crate::arrays::Placeholder;
 use crate::error::Result;
 use crate::leaf::{Column, Context, LeafBatch, LeafReader};
 use crate::{Chunk, Input, Selection, Values, Workspace, arrays};
@@ -47,7 +48,7 @@ impl Reader {
         let mut reader = Self { input, leaves: Vec::with_capacity(chunks.len()), pending: 0 };
         let mut chunks = chunks.into_iter();
         for field in fields {
-            reader.add(schema, field, false, 0, &mut chunks)?;
+            reader.add(schema, field, false, 0, &mut chunks, &mut Vec::new())?;
         }
         Ok(reader)
     }
@@ -59,6 +60,7 @@ impl Reader {
         nested: bool,
         slot_definition: u8,
         chunks: &mut std::vec::IntoIter<(Chunk, usize)>,
+        placeholders: &mut Vec<Placeholder>,
     ) -> Result<()> {
         match &node.shape {
             &Shape::Leaf { column: number } => {
@@ -69,14 +71,16 @@ impl Reader {
                     column.map_err(|error| error.in_column(number))?,
                     chunk,
                     budget,
+                    std::mem::take(placeholders),
                 ));
                 Ok(())
             }
-            Shape::Struct(children) => children
-                .iter()
-                .try_for_each(|child| self.add(schema, child, true, slot_definition, chunks)),
+            Shape::Struct(children) => children.iter().try_for_each(|child| {
+                self.add(schema, child, true, slot_definition, chunks, placeholders)
+            }),
             Shape::List { element, element_definition, .. } => {
-                self.add(schema, element, true, *element_definition, chunks)
+                placeholders.extend(Placeholder::of(node, slot_definition));
+                self.add(schema, element, true, *element_definition, chunks, placeholders)
             }
         }
     }

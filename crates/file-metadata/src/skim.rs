@@ -47,6 +47,10 @@ impl Footer {
             if chunks != columns && group.num_rows > 0 {
                 return Err(Error::ChunkCount { row_group, chunks, columns });
             }
+            // With no page to bear the count out, it may be no more than one page could hold.
+            if columns == 0 && group.num_rows > i32::MAX as u64 {
+                return Err(Error::RowCount { row_group, num_rows: group.num_rows as i64 });
+            }
         }
         Ok(Self {
             thrift_len: reader.position(),

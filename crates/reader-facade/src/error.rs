@@ -24,6 +24,14 @@ pub enum ErrorKind {
     /// The file is empty, cut off, encrypted or not Parquet, or its footer is damaged.
     #[error(transparent)]
     Footer(#[from] lamella_file_metadata::Error),
+    /// The schema is deeper than [`OpenOptions::nesting_depth`](crate::OpenOptions::nesting_depth).
+    #[error("fields nested {found} deep are over the limit `nesting_depth` of {limit}")]
+    TooDeep {
+        /// The limit.
+        limit: usize,
+        /// The names in the longest path.
+        found: usize,
+    },
     /// A column asked for does not exist, or the schema has no Arrow form.
     #[error(transparent)]
     Schema(#[from] lamella_arrow_mapping::Error),

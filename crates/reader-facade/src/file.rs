@@ -10,7 +10,7 @@ use arrow_schema::SchemaRef;
 use bytes::Bytes;
 use lamella_column_reader::{Chunk, Fetch, Input, Limits, Quirks};
 use lamella_file_metadata::{self as metadata, ChunkLocation, Footer, TRAILER_LEN};
-use lamella_schema::PhysicalType;
+use lamella_schema::{DEFAULT_DEPTH, PhysicalType};
 
 use crate::decrypt::{Ciphers, Keys};
 use crate::{ColumnError, Error, ErrorKind, FileSource, Pages, Result, Scan, Source};
@@ -44,12 +44,18 @@ struct Opened {
 pub struct OpenOptions {
     footer_bytes: usize,
     keys: Keys,
+    nesting_depth: usize,
     limits: Limits,
 }
 
 impl Default for OpenOptions {
     fn default() -> Self {
-        Self { footer_bytes: 1 << 30, keys: Keys::default(), limits: Limits::default() }
+        Self {
+            footer_bytes: 1 << 30,
+            keys: Keys::default(),
+            nesting_depth: DEFAULT_DEPTH,
+            limits: Limits::default(),
+        }
     }
 }
 
@@ -60,13 +66,20 @@ impl OpenOptions {
         self
     }
 
+    /// The most names in a field's path. The default is 100, and no setting admits more than 200.
+    pub fn nesting_depth(mut self, depth: usize) -> Self {
+        self.nesting_depth = depth;
+        self
+    }
+
     /// The largest page, stored or decompressed. The default is the format's own bound, 2 GiB.
     pub fn page_bytes(mut self, bytes: usize) -> Self {
         self.limits.page_bytes = bytes;
         self
     }
 
-    /// The largest row of one column, decoded. The default is 2 GiB.
+    /// The largest row of one column, decoded, and the most that the fixed-size parts of a whole
+    /// row may take. The default is 2 GiB.
     pub fn row_bytes(mut self, bytes: usize) -> Self {
         self.limits.row_bytes = bytes;
         self
@@ -90,6 +103,10 @@ impl OpenOptions {
     pub fn open_source(&self, source: impl Source + 'static) -> Result<ParquetFile> {
         let ((footer, ciphers), tail, length) =
             self.read_footer(&source).map_err(|error| error.in_file(source.name()))?;
+        let (found, limit) = (footer.schema().depth(), self.nesting_depth);
+        if found > limit {
+            return Err(Error::from(ErrorKind::TooDeep { limit, found }).in_file(source.name()));
+        }
         let (writer, footer_len) = (footer.writer(), (length + TRAILER_LEN) as u64);
         let quirks = Quirks {
             compresses_every_v2_page: writer.compresses_every_v2_page(),
@@ -245,9 +262,12 @@ impl ParquetFile {
         if start > *data_end {
             return Err(ErrorKind::ChunkOutside { start, end: *data_end });
         }
-        let physical = footer.schema().column(column).physical_type();
-        quirks.carries_delta_prefix &=
-            matches!(physical, PhysicalType::ByteArray | PhysicalType::FixedLenByteArray);
+        let leaf = footer.schema().column(column);
+        self.limits().check_row(leaf.type_length())?;
+        quirks.carries_delta_prefix &= matches!(
+            leaf.physical_type(),
+            PhysicalType::ByteArray | PhysicalType::FixedLenByteArray
+        );
         Ok(Chunk {
             range: start
                 ..end
@@ -260,6 +280,10 @@ impl ParquetFile {
             locations: None,
             cipher: None,
         })
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        self.0.limits
     }
 
     /// An input on `fetch` with this file's limits.

@@ -17,4 +17,4 @@ pub use logical_type::{
     TimeType, TimeUnit, TimestampType, VariantType,
 };
 pub use nesting::Nesting;
-pub use tree::{MAX_DEPTH, Schema};
+pub use tree::{DEFAULT_DEPTH, MAX_DEPTH, Schema};

@@ -9,7 +9,9 @@ use crate::{
 };
 
 /// How many names a field's path may have. Levels therefore fit a byte.
-pub const MAX_DEPTH: usize = 100;
+pub const MAX_DEPTH: usize = 200;
+/// The [depth](Schema::depth) that readers accept unless told otherwise, and that writers keep to.
+pub const DEFAULT_DEPTH: usize = 100;
 
 /// A checked tree of fields. `Display` gives the usual `message { ... }` text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +23,7 @@ pub struct Schema {
     /// Every name, joined.
     pub(crate) names: String,
     pub(crate) annotations: Vec<Annotation>,
+    depth: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,6 +88,12 @@ impl Schema {
         Field::new(self, 0)
     }
 
+    /// How many names the longest path has.
+    #[inline]
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+
     /// The number of leaves.
     #[inline]
     pub fn num_columns(&self) -> usize {
@@ -122,6 +131,7 @@ impl Builder {
             leaves: Vec::with_capacity(len),
             names: String::with_capacity(16 * len),
             annotations: Vec::new(),
+            depth: 0,
         };
         Self { schema, open: Vec::new() }
     }
@@ -131,11 +141,12 @@ impl Builder {
         let field = || element.name.to_string();
         let invalid = |property| Error::Invalid { field: field(), property };
         let narrow = |n: usize| u32::try_from(n).map_err(|_| Error::TooLarge);
-        let Schema { nodes, leaves, names, annotations } = &mut self.schema;
+        let Schema { nodes, leaves, names, annotations, depth } = &mut self.schema;
         let (index, end) = (nodes.len() as u32, narrow(nodes.len() + 1)?);
         let is_root = index == 0;
 
-        if self.open.len() > MAX_DEPTH {
+        *depth = self.open.len().max(*depth);
+        if *depth > MAX_DEPTH {
             return Err(Error::TooDeep { field: field() });
         }
         let (parent, position) = match self.open.last_mut() {

@@ -95,7 +95,7 @@ fn malformed_trees_are_errors() {
 
     let mut deep = vec![E::group("g", Repeated, 1); MAX_DEPTH];
     deep.push(E::leaf("a", Repeated, Int32));
-    assert_eq!(Schema::from_elements(deep.clone()).unwrap().column(0).max_repetition(), 100);
+    assert_eq!(Schema::from_elements(deep.clone()).unwrap().column(0).max_repetition(), 200);
     deep.insert(0, root(1));
     assert!(matches!(Schema::from_elements(deep), Err(Error::TooDeep { .. })));
 }

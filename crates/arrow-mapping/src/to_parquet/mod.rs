@@ -5,7 +5,7 @@ mod hint;
 mod leaf;
 
 use arrow_schema::{DataType, Field};
-use lamella_schema::{LogicalType, MAX_DEPTH, Repetition, Schema, SchemaElement};
+use lamella_schema::{DEFAULT_DEPTH, LogicalType, Repetition, Schema, SchemaElement};
 
 pub use annotation::ANNOTATION_KEY;
 pub(crate) use annotation::label;
@@ -72,8 +72,8 @@ struct Tree<'a> {
 impl<'a> Tree<'a> {
     fn field(&mut self, name: &'a str, field: &'a Field) -> Result<(), Unwritable> {
         self.path.push(name);
-        if self.path.len() >= MAX_DEPTH {
-            return Err(self.refuse(format!("it is nested {MAX_DEPTH} levels deep or more")));
+        if self.path.len() >= DEFAULT_DEPTH {
+            return Err(self.refuse(format!("it is nested {DEFAULT_DEPTH} levels deep or more")));
         }
         let repetition =
             if is_optional(field) { Repetition::Optional } else { Repetition::Required };

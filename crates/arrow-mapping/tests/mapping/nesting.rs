@@ -108,5 +108,5 @@ fn names_choose_columns_and_their_order() {
 fn the_deepest_schema_maps() {
     let groups = vec![E::group("g", Repeated, 1); MAX_DEPTH];
     let schema = Schema::from_elements(groups.into_iter().chain([int("x", Repeated)])).unwrap();
-    assert!(outline(&schema, None).contains("x99:list100,100[x100]"));
+    assert!(outline(&schema, None).contains("x199:list200,200[x200]"));
 }

@@ -18,6 +18,7 @@ use arrow_schema::DataType;
 use lamella_kernels::{Bitmap, compare};
 
 pub(crate) use dictionary::dictionary_values;
+pub(crate) use fixed_size::Placeholder;
 pub use fixed_size::least_bytes;
 pub(crate) use nested::assemble;
 

@@ -8,11 +8,12 @@ use lamella_levels::Levels;
 
 use super::Column;
 use super::data_page::DataPage;
+use crate::arrays::Placeholder;
 use crate::error::Result;
 use crate::memory::Growing;
 use crate::values::{Builder, Dictionary, views};
 use crate::workspace::Masks;
-use crate::{Values, Workspace};
+use crate::{Limits, Values, Workspace};
 
 /// A batch as it is being decoded.
 pub(super) struct Output {
@@ -178,19 +179,40 @@ impl LeafBatch {
         self.weight
     }
 
-    /// How many of the first rows fit `budget`: at least one.
-    pub(super) fn rows_within(&self, budget: usize, column: &Column) -> usize {
-        if self.weight <= budget {
-            return self.rows;
+    /// Adds to the weight what its null lists will take in Arrow.
+    pub(super) fn weigh(&mut self, placeholders: &[Placeholder]) {
+        let levels = self.levels.definition.as_deref().unwrap_or_default();
+        self.weight = self.weight.saturating_add(Placeholder::bytes(placeholders, levels));
+    }
+
+    /// How many of the first rows fit `budget`: at least one. None of them may be over the limit.
+    #[inline]
+    pub(super) fn rows_within(
+        &self,
+        budget: usize,
+        limits: &Limits,
+        column: &Column,
+        placeholders: &[Placeholder],
+    ) -> Result<usize> {
+        if self.weight <= budget.min(limits.row_bytes) {
+            return Ok(self.rows);
         }
-        let (mut bytes, mut measured) = (0, 0);
-        let fits = |&(entries, slots): &(usize, usize)| {
-            bytes += self.values.views().get(measured..slots).map_or(0, views::total_len);
-            measured = slots;
-            bytes + slots * self.values.width() + usize::from(column.max_repetition > 0) * entries
-                <= budget
-        };
-        self.row_ends(column).take_while(fits).count().max(1)
+        let definition = self.levels.definition.as_deref().unwrap_or_default();
+        let (mut total, mut start) = (0_usize, (0, 0));
+        for (row, end) in self.row_ends(column).enumerate() {
+            let (entries, slots) = (start.0..end.0, start.1..end.1);
+            let bytes = slots.len() * self.values.width()
+                + usize::from(column.max_repetition > 0) * entries.len()
+                + self.values.views().get(slots).map_or(0, views::total_len);
+            let levels = definition.get(entries).unwrap_or_default();
+            let bytes = bytes.saturating_add(Placeholder::bytes(placeholders, levels));
+            (total, start) = (total.saturating_add(bytes), end);
+            if row > 0 && total > budget {
+                return Ok(row);
+            }
+            limits.check_row(bytes)?;
+        }
+        Ok(self.rows)
     }
 
     /// The first `rows`, and the rest if there are more.

@@ -44,7 +44,7 @@ impl DataPage {
 
     /// How many entries to take in one step, so that it overshoots `budget` by little.
     pub(super) fn step(&mut self, column: &Column, budget: usize) -> usize {
-        let entry = column.format.width + self.values.rebuilt_len();
+        let entry = column.format.width.saturating_add(self.values.rebuilt_len(STEP));
         (budget / entry.max(1)).clamp(1, STEP).min(self.left)
     }
 

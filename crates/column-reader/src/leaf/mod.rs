@@ -19,7 +19,7 @@ use cursor::Cursor;
 use repeated::Lookahead;
 pub use stored::{Entries, EntryBuffers, StoredPage, StoredValues, count_levels};
 
-use crate::arrays::dictionary_values;
+use crate::arrays::{Placeholder, dictionary_values};
 use crate::error::Result;
 use crate::values::Format;
 use crate::{Chunk, ErrorKind, Input, Selection, Workspace};
@@ -58,6 +58,8 @@ pub(crate) struct LeafReader {
     held: Option<Box<LeafBatch>>,
     /// The most bytes in a batch of more than one row.
     budget: usize,
+    /// Those of the fixed-size lists of which this is the first leaf.
+    placeholders: Vec<Placeholder>,
 }
 
 impl Column {
@@ -84,9 +86,22 @@ impl Column {
 }
 
 impl LeafReader {
-    pub(crate) fn new(column: Column, chunk: Chunk, budget: usize) -> Self {
+    pub(crate) fn new(
+        column: Column,
+        chunk: Chunk,
+        budget: usize,
+        placeholders: Vec<Placeholder>,
+    ) -> Self {
         let (cursor, lookahead) = (Cursor::new(chunk), Lookahead::default());
-        Self { column, cursor, lookahead, wanted: Selection::default(), held: None, budget }
+        Self {
+            column,
+            cursor,
+            lookahead,
+            wanted: Selection::default(),
+            held: None,
+            budget,
+            placeholders,
+        }
     }
 
     pub(crate) fn keep_keys(&mut self) {
@@ -125,7 +140,10 @@ impl LeafReader {
                 .decode(cx)
                 .map_err(|error| self.cursor.locate(error).in_column(self.column.number))?,
         };
-        Ok(self.held.insert(batch).rows_within(self.budget, &self.column))
+        let batch = self.held.insert(batch);
+        let rows =
+            batch.rows_within(self.budget, &cx.input.limits, &self.column, &self.placeholders);
+        rows.map_err(|error| error.in_column(self.column.number))
     }
 
     /// Hands out `rows` of the prepared rows.
@@ -160,6 +178,8 @@ impl LeafReader {
             }
             self.cursor.release();
         }
-        Ok(out.finish(self.budget))
+        let mut batch = out.finish(self.budget);
+        batch.weigh(&self.placeholders);
+        Ok(batch)
     }
 }

@@ -40,6 +40,9 @@ impl Conversion {
             Self::LowBytes => {
                 each(stored, out, |value| (i32::from_le_bytes(value) as u16).to_le_bytes())
             }
+            Self::Decimal(_) if from == 0 && !out.is_empty() => {
+                return Err(ErrorKind::DecimalLength);
+            }
             Self::Decimal(endian) => {
                 resize(endian, from, stored, to, out).ok_or(ErrorKind::DecimalOverflow(to * 8))?
             }

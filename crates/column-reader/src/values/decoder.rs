@@ -81,10 +81,12 @@ impl Decoder {
         }
     }
 
-    /// About how much new memory each of the next values takes, beyond its slot.
-    pub(crate) fn rebuilt_len(&mut self) -> usize {
+    /// The most that any of the next `count` values takes, beyond its slot and its bytes in the page.
+    pub(crate) fn rebuilt_len(&mut self, count: usize) -> usize {
         match self {
-            Self::Direct(Direct::DeltaPrefixes(decoder)) => decoder.peek_len().unwrap_or(0),
+            Self::Direct(Direct::DeltaPrefixes(decoder)) => {
+                decoder.longest_prefix(count).unwrap_or(usize::MAX)
+            }
             _ => 0,
         }
     }

@@ -45,7 +45,8 @@ impl Dictionary {
             PhysicalType::ByteArray => 32,
             _ => format.stored.saturating_mul(8),
         };
-        if len.saturating_mul(least_bits).div_ceil(8) > body.len() {
+        // Only one value is of no bytes.
+        if len > (body.len().saturating_mul(8)).checked_div(least_bits).unwrap_or(1) {
             return Err(lamella_plain::Error::Truncated.into());
         }
         let (mut heap, mut longest) = (None, 0);

@@ -46,6 +46,18 @@ impl<B: AsRef<[u8]>> Decoder<B> {
         state.previous.next_len(state.prefixes[state.next], state.suffixes[state.next])
     }
 
+    /// The longest prefix among the next `count` values and all before them. Those values take no
+    /// more than this each, and the input's length on top.
+    pub fn longest_prefix(&mut self, count: usize) -> Result<usize, Error> {
+        let (after, state) = (self.remaining().saturating_sub(count), &mut *self.state);
+        while state.scout.remaining > after {
+            let prefixes = &mut [0; BATCH][..state.scout.remaining.min(BATCH)];
+            state.scout.read_u32(self.input.as_ref(), prefixes)?;
+            state.longest_prefix = state.longest_prefix.max(lamella_kernels::max(prefixes));
+        }
+        Ok(state.longest_prefix as usize)
+    }
+
     /// Reads `lengths.len()` values, or as many of them as fit `bytes`, one after another. Returns
     /// how many values and how many bytes that made. The rest of `bytes` may be overwritten.
     pub fn read(&mut self, lengths: &mut [u32], bytes: &mut [u8]) -> Result<(usize, usize), Error> {
@@ -71,6 +83,9 @@ struct State {
     /// Where the next value's suffix starts.
     at: usize,
     previous: Previous,
+    /// Reads the prefix lengths a second time, further on, and the longest that it has met.
+    scout: Integers,
+    longest_prefix: u32,
 }
 
 impl State {
@@ -85,6 +100,8 @@ impl State {
             longest: 0,
             at: 0,
             previous: Previous::new(Vec::new()),
+            scout: prefix_stream,
+            longest_prefix: 0,
         }))
     }
 

@@ -41,12 +41,15 @@ impl Chunks {
                 columns.push((field, column, leaf.field.data_type(), take(&mut least)))
             });
         }
-        let mut leaves = Vec::with_capacity(columns.len());
+        let (mut leaves, mut fixed) = (Vec::with_capacity(columns.len()), 0_usize);
         for (field, column, data_type, least) in columns {
+            let width = plan.file.footer().schema().column(column).type_length();
+            fixed = fixed.saturating_add(least.max(width));
             let (chunk, page_bytes) = pages.chunk(plan, row_group, column)?;
             let row_bytes = sizes::row_bytes(&chunk, page_bytes, data_type).max(least as f64);
             leaves.push(Leaf { field, column, row_bytes, page_bytes, chunk });
         }
+        plan.file.limits().check_row(fixed)?;
         Ok(Self {
             sizes: Sizes::new(leaves.iter().map(|leaf| leaf.row_bytes), &plan.options),
             leaves,

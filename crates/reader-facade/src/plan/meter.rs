@@ -21,8 +21,9 @@ impl Meter {
 
     /// Tells the source of reads to come, but for those that it will never see.
     pub(crate) fn announce(&self, ranges: impl IntoIterator<Item = Range<u64>>) {
-        let unread =
-            ranges.into_iter().filter(|range| !range.is_empty() && !self.file.holds(range));
+        // An offset index may put pages beyond the file's end.
+        let ranges = ranges.into_iter().map(|it| it.start..it.end.min(self.file.source().len()));
+        let unread = ranges.filter(|range| !range.is_empty() && !self.file.holds(range));
         let ranges = Vec::from_iter(unread);
         if !ranges.is_empty() {
             self.file.source().prefetch(&ranges);

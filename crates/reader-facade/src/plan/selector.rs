@@ -103,7 +103,9 @@ impl Selector {
                 &rows,
             ));
         }
-        let weight = arrays.iter().map(|array| array.get_buffer_memory_size()).sum();
+        // A piece with no arrays must weigh something too, or any number of them could wait.
+        let bytes = arrays.iter().map(|array| array.get_buffer_memory_size());
+        let weight = size_of::<Window>() + bytes.sum::<usize>();
         let decoded = Piece { rows: rows.len(), fields: self.fields.clone(), arrays, weight };
         Ok(Some(Window { rows, decoded }))
     }

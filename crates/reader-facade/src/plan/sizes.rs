@@ -33,7 +33,7 @@ pub(super) struct Sizes {
 impl Sizes {
     pub(super) fn new(row_bytes: impl ExactSizeIterator<Item = f64>, options: &Options) -> Self {
         Self {
-            leaves: row_bytes.len() as f64,
+            leaves: row_bytes.len().max(1) as f64,
             row_bytes: row_bytes.sum(),
             batch_bytes: options.batch_bytes as f64,
         }

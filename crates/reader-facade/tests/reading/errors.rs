@@ -83,6 +83,21 @@ fn each_limit_is_named_when_it_is_passed() {
     assert!(refusal(OpenOptions::default().row_bytes(200_000)).contains("`row_bytes` of 200000"));
 }
 
+#[test]
+fn nesting_is_limited_and_the_limit_can_be_raised() {
+    let depth = lamella::schema::MAX_DEPTH;
+    let groups = vec![lamella::schema::SchemaElement::group("g", Repeated, 1); depth - 1];
+    let stored = [levels(depth as u8, &[0]), levels(depth as u8, &[depth as u8])];
+    let page = Page::v1(1, Encoding::Plain, &stored, ints(&[7]));
+    let file = File::new(groups.into_iter().chain([int32(Repeated)])).group(1, &[&[page]]);
+    let open = |options: OpenOptions| options.open_source(Bytes::from(file.bytes()));
+    assert!(
+        open(OpenOptions::default()).unwrap_err().to_string().contains("`nesting_depth` of 100")
+    );
+    let batches = open(OpenOptions::default().nesting_depth(depth)).unwrap().scan().collect();
+    assert_eq!(batches.unwrap()[0].num_rows(), 1);
+}
+
 struct Failing(Bytes, fn() -> io::Result<Bytes>);
 
 impl Source for Failing {

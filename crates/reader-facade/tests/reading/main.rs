@@ -2,6 +2,7 @@
 
 mod batches;
 mod build;
+mod endings;
 mod errors;
 mod filters;
 mod nesting;

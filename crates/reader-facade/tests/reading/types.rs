@@ -4,10 +4,10 @@ use arrow_schema::TimeUnit;
 use lamella::StringLayout;
 use lamella::metadata::{KeyValue, keys};
 use lamella::page::Encoding::{self, Plain};
-use lamella::schema::Repetition::Required;
+use lamella::schema::Repetition::{Optional, Required};
 use lamella::schema::{LogicalType, PhysicalType, SchemaElement};
 
-use crate::build::{File, Page, int32, ints, string, strings};
+use crate::build::{File, Page, int32, ints, levels, string, strings};
 use crate::{failure, rows};
 
 fn column(leaf: SchemaElement<'static>, count: i32, values: Vec<u8>) -> File {
@@ -64,6 +64,23 @@ fn unsigned_values_keep_their_low_bits() {
         [unsigned(8), unsigned(16), unsigned(32)],
         [["255", "200"], ["65535", "200"], ["4294967295", "200"]]
     );
+}
+
+#[test]
+fn a_decimal_of_no_length_can_only_be_null() {
+    let mut leaf = SchemaElement::fixed("d", Optional, 0).annotated(LogicalType::decimal(17, 5));
+    leaf.type_length = None;
+    let scan = |pages: &[Page]| File::new([leaf.clone()]).group(3, &[pages]).scan();
+    let page = |encoding, definition: [u8; 3], values| {
+        Page::v1(3, encoding, &[levels(1, &definition)], values)
+    };
+    assert_eq!(rows(scan(&[page(Plain, [0; 3], vec![])])), ["null"; 3]);
+    let plain = scan(&[page(Plain, [1, 0, 1], vec![7; 16])]);
+    let indexed =
+        scan(&[Page::dictionary(1, vec![7; 8]), page(Encoding::RleDictionary, [1; 3], vec![0])]);
+    for scan in [plain.clone(), plain.take([0, 2]), indexed] {
+        assert!(failure(scan).contains("gives it no length"));
+    }
 }
 
 #[test]
