@@ -7,7 +7,7 @@ use arrow_array::{
     ArrayRef, LargeListArray, LargeListViewArray, ListArray, ListViewArray, MapArray, StructArray,
 };
 use arrow_buffer::{NullBuffer, OffsetBuffer};
-use arrow_schema::{ArrowError, DataType};
+use arrow_schema::{ArrowError, DataType, FieldRef};
 use lamella_arrow_mapping::{Node, Shape};
 use lamella_levels::{Levels, Scope, Slots};
 
@@ -39,16 +39,12 @@ fn build(
     parent: Parent,
     known: Option<(Levels<'_>, &Slots<'_>)>,
 ) -> Result<ArrayRef> {
-    let (data_type, scope) = (node.field.data_type(), parent.scope);
-    let no_leaf = || ArrowError::SchemaError(format!("`{}` has no column", node.field.name()));
+    let scope = parent.scope;
     if let Shape::Leaf { column } = node.shape {
-        let mut values = leaves.next().ok_or_else(no_leaf)?.values;
-        values.nulls =
-            own_nulls(node, parent, values.nulls).map_err(|error| error.in_column(column))?;
-        return leaf(values, data_type).map_err(|error| error.in_column(column));
+        return next_leaf(node, leaves, parent).map_err(|error| error.in_column(column));
     }
 
-    let stored = leaves.as_slice().first().ok_or_else(no_leaf)?.levels.clone();
+    let stored = leaves.as_slice().first().ok_or_else(|| no_leaf(node))?.levels.clone();
     let computed;
     let (levels, slots) = match known {
         Some(known) => known,
@@ -79,13 +75,34 @@ fn build(
         Parent { scope: inner, definition: element_definition },
         Some((levels, &elements)),
     )?;
-    let field = element.field.clone();
-    Ok(match data_type {
+    list(node, element.field.clone(), offsets, values, nulls)
+}
+
+// What does not recurse stays out of `build`, whose frame a deep schema has hundreds of.
+#[inline]
+fn next_leaf(
+    node: &Node,
+    leaves: &mut std::vec::IntoIter<Box<LeafBatch>>,
+    parent: Parent,
+) -> Result<ArrayRef> {
+    let mut values = leaves.next().ok_or_else(|| no_leaf(node))?.values;
+    values.nulls = own_nulls(node, parent, values.nulls)?;
+    leaf(values, node.field.data_type())
+}
+
+fn list(
+    node: &Node,
+    field: FieldRef,
+    offsets: OffsetBuffer<i32>,
+    values: ArrayRef,
+    nulls: Option<NullBuffer>,
+) -> Result<ArrayRef> {
+    Ok(match node.field.data_type() {
         DataType::FixedSizeList(_, size) => {
             fixed_size::list(field, *size, &offsets, values, nulls)?
         }
         DataType::Map(_, sorted) => {
-            let entries = values.as_struct_opt().ok_or_else(no_leaf)?.clone();
+            let entries = values.as_struct_opt().ok_or_else(|| no_leaf(node))?.clone();
             Arc::new(MapArray::try_new(field, offsets, entries, nulls, *sorted)?)
         }
         DataType::LargeList(_) => {
@@ -118,10 +135,10 @@ fn structure(
         );
     };
     let parent = Parent { scope, definition: node.definition };
-    let arrays = children
-        .iter()
-        .map(|child| build(child, leaves, parent, known.take()))
-        .collect::<Result<_>>()?;
+    let mut arrays = Vec::with_capacity(children.len());
+    for child in children {
+        arrays.push(build(child, leaves, parent, known.take())?);
+    }
     Ok(Arc::new(StructArray::try_new(fields.clone(), arrays, nulls)?))
 }
 
@@ -137,6 +154,10 @@ fn own_nulls(node: &Node, parent: Parent, nulls: Option<NullBuffer>) -> Result<O
             matches!(node.field.data_type(), DataType::Dictionary(..) | DataType::FixedSizeList(..))
         })),
     }
+}
+
+fn no_leaf(node: &Node) -> ArrowError {
+    ArrowError::SchemaError(format!("`{}` has no column", node.field.name()))
 }
 
 fn widen(offsets: &OffsetBuffer<i32>) -> OffsetBuffer<i64> {
