@@ -21,6 +21,7 @@ pub struct Reader {
 /// The same rows of each leaf of a [`Reader`].
 pub struct Columns {
     rows: usize,
+    #[expect(clippy::vec_box, reason = "they arrive boxed, and are large")]
     leaves: Vec<Box<LeafBatch>>,
 }
 

@@ -72,6 +72,21 @@ impl Codec {
         }
     }
 
+    /// If the `output_len` bytes that `input` decompresses to are its own last bytes, where they
+    /// start. Snappy stores so what it cannot compress.
+    #[inline]
+    pub fn verbatim_from(self, input: &[u8], output_len: usize) -> Option<usize> {
+        let start = input.len().checked_sub(output_len)?;
+        match self {
+            Self::Uncompressed => (start == 0).then_some(0),
+            #[cfg(feature = "snappy")]
+            Self::Snappy => {
+                crate::snappy::is_one_literal(&input[..start], output_len).then_some(start)
+            }
+            _ => None,
+        }
+    }
+
     /// Whether `input` is long enough to decompress to `output_len` bytes. Ask before allocating for a
     /// size that an untrusted header states.
     #[inline]

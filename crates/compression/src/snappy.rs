@@ -16,6 +16,9 @@
 
 use std::hint::select_unpredictable as select;
 
+use fearless_simd::{Simd, prelude::*, u8x64};
+use integer_encoding::VarInt;
+
 /// The input bytes planned at a time. With the longest step from the last of them, it fits a `u8`.
 const STRETCH: usize = 192;
 /// The bytes moved for a short element, whatever its length. The next element overwrites the excess.
@@ -32,22 +35,41 @@ const TOO_LONG: &str = "it holds more bytes than it states";
 
 /// Returns the length that `input` states, and fills `output` if that is its length too.
 pub(crate) fn decompress(input: &[u8], output: &mut [u8]) -> Result<usize> {
-    let (stated, start) = <u64 as integer_encoding::VarInt>::decode_var(input).ok_or(CUT)?;
+    let (stated, start) = u64::decode_var(input).ok_or(CUT)?;
     if stated != output.len() as u64 {
         return usize::try_from(stated).or(Err(TOO_LONG));
     }
-    fearless_simd::dispatch!(lamella_kernels::level(), _simd => elements(&input[start..], output))
+    fearless_simd::dispatch!(lamella_kernels::level(), simd => elements(simd, &input[start..], output))
+}
+
+/// Whether `head` is all that comes before the bytes of a block that is one literal of `len`.
+#[inline]
+pub(crate) fn is_one_literal(head: &[u8], len: usize) -> bool {
+    let Some((stated, size)) = u64::decode_var(head) else { return false };
+    let last = match head[size..] {
+        [tag] if tag & 3 == 0 && tag >> 2 < 60 => usize::from(tag >> 2),
+        [0xF0, low] => low.into(),
+        [0xF4, low, high] => u16::from_le_bytes([low, high]).into(),
+        _ => return false,
+    };
+    stated == len as u64 && last + 1 == len
 }
 
 #[inline(always)]
-fn elements(input: &[u8], output: &mut [u8]) -> Result<usize> {
-    let mut plan = Plan { next: [0; STRETCH], len: [0; STRETCH], offset: [0; STRETCH] };
+fn elements<S: Simd>(simd: S, input: &[u8], output: &mut [u8]) -> Result<usize> {
+    let mut plan = Plan {
+        next: [0; STRETCH],
+        after_next: [0; STRETCH],
+        len: [0; STRETCH],
+        offset: [0; STRETCH],
+    };
     let (mut read, mut written) = (0, 0);
     while let Some(view) = input[read..].first_chunk() {
         plan.fill(view);
+        plan.link(simd);
         let mut at = 0;
         while at < STRETCH {
-            (at, written) = plan.follow(view, at, output, written);
+            (at, written) = plan.follow::<S>(view, at, output, written);
             if at < STRETCH {
                 let (size, len) = element(&input[read + at..], output, written)?;
                 (at, written) = (at + size, written + len);
@@ -63,9 +85,12 @@ fn elements(input: &[u8], output: &mut [u8]) -> Result<usize> {
 }
 
 /// For each byte of a stretch, the element that would start there.
+#[repr(C, align(64))]
 struct Plan {
     /// Where the following element would start.
     next: [u8; STRETCH],
+    /// Where the one after that would, if vectors are wide enough to work it out.
+    after_next: [u8; STRETCH],
     /// Its length; more than [`MOVE`] if one move will not do.
     len: [u8; STRETCH],
     /// How far back it copies from; 0 for a literal.
@@ -88,9 +113,30 @@ impl Plan {
         }
     }
 
+    /// Looks `next` up in itself, so that [`follow`](Self::follow) waits for half as many loads.
+    #[inline(always)]
+    fn link<S: Simd>(&mut self, simd: S) {
+        if S::u8s::LEN == 64 {
+            let part = |part: usize| &self.next[64 * part..][..64];
+            let [low, middle, high] = [part(0), part(1), part(2)];
+            let (low, middle, high) = (
+                u8x64::from_slice(simd, low),
+                u8x64::from_slice(simd, middle),
+                u8x64::from_slice(simd, high),
+            );
+            for (next, out) in
+                [low, middle, high].into_iter().zip(self.after_next.as_chunks_mut().0)
+            {
+                let (near, far) =
+                    (low.concat_swizzle_dyn(middle, next & 127), high.swizzle_dyn(next & 63));
+                next.simd_lt(128).select(near, far).store_array(out);
+            }
+        }
+    }
+
     /// Decodes short elements from `at` on, up to the stretch's end or one that needs care.
     #[inline(always)]
-    fn follow(
+    fn follow<S: Simd>(
         &self,
         view: &View,
         mut at: usize,
@@ -98,17 +144,38 @@ impl Plan {
         mut written: usize,
     ) -> (usize, usize) {
         let Some(last) = output.len().checked_sub(MOVE) else { return (at, written) };
-        while at < STRETCH && written <= last {
-            let (len, offset) = (usize::from(self.len[at]), usize::from(self.offset[at]));
-            if len > MOVE || offset > written {
-                break;
+        while self.step(view, at, output, last, &mut written) {
+            let second = self.next[at].into();
+            if !self.step(view, second, output, last, &mut written) {
+                return (second, written);
             }
-            let (literal, copy) = (&view[at + 1..][..MOVE], &output[written - offset..][..MOVE]);
-            let bytes: [u8; MOVE] = load(select(offset == 0, literal, copy));
-            output[written..][..MOVE].copy_from_slice(&bytes);
-            (at, written) = (self.next[at].into(), written + len);
+            at = if S::u8s::LEN == 64 { self.after_next[at] } else { self.next[second] }.into();
         }
         (at, written)
+    }
+
+    /// Decodes the element at `at`, if one move will do and may start no later than `last`.
+    #[inline(always)]
+    fn step(
+        &self,
+        view: &View,
+        at: usize,
+        output: &mut [u8],
+        last: usize,
+        written: &mut usize,
+    ) -> bool {
+        if at >= STRETCH || *written > last {
+            return false;
+        }
+        let (len, offset) = (usize::from(self.len[at]), usize::from(self.offset[at]));
+        if len > MOVE || offset > *written {
+            return false;
+        }
+        let (literal, copy) = (&view[at + 1..][..MOVE], &output[*written - offset..][..MOVE]);
+        let bytes: [u8; MOVE] = load(select(offset == 0, literal, copy));
+        output[*written..][..MOVE].copy_from_slice(&bytes);
+        *written += len;
+        true
     }
 }
 

@@ -79,3 +79,16 @@ fn damage_is_judged_as_snap_judges_it() {
         }
     }
 }
+
+#[test]
+fn a_block_of_one_literal_is_found_in_place() {
+    let snappy = lamella_compression::Codec::Snappy;
+    for len in [1, 60, 61, 256] {
+        let bytes: Vec<u8> = (0..=255).take(len).collect();
+        let block = snap::raw::Encoder::new().compress_vec(&bytes).unwrap();
+        assert_eq!(block[snappy.verbatim_from(&block, len).unwrap()..], bytes);
+        assert_eq!(snappy.verbatim_from(&block, len + 1), None);
+        assert_eq!(snappy.verbatim_from(&block[..block.len() - 1], len), None);
+    }
+    assert_eq!(snappy.verbatim_from(&[2, 0, b'a', 0, b'b'], 2), None);
+}

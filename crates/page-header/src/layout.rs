@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Encoding, Error, PageHeader, PageType, checksum};
+use crate::{Encoding, Error, PageHeader, PageType, checksum, usual};
 
 /// What a reader needs of a [`PageHeader`], checked.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -77,8 +77,19 @@ pub struct Sections {
 }
 
 impl PageLayout {
-    /// Checks that the counts and lengths of `header` can be true.
+    /// The layout that the header at the start of `input` gives, and the header's length.
     #[inline]
+    pub fn parse(input: &[u8]) -> Result<(Self, usize), Error> {
+        match usual::parse(input) {
+            Some((header, len)) => Ok((Self::of(&header)?, len)),
+            None => {
+                PageHeader::parse(input).and_then(|(header, len)| Ok((Self::of(&header)?, len)))
+            }
+        }
+    }
+
+    /// Checks that the counts and lengths of `header` can be true.
+    #[inline(always)]
     pub fn of(header: &PageHeader<'_>) -> Result<Self, Error> {
         let count = |field, value: i32| {
             usize::try_from(value).map_err(|_| Error::Negative { field, value })

@@ -5,6 +5,7 @@ mod error;
 mod header;
 mod layout;
 mod statistics;
+mod usual;
 
 pub use encoding::Encoding;
 pub use error::Error;

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use bytes::Bytes;
+use bytes::{Buf, Bytes};
 use lamella_compression::Codec;
 use lamella_page_header::PageLayout;
 
@@ -51,9 +51,15 @@ impl Page {
         }
     }
 
-    /// The levels and values of the `stored` body. An uncompressed page is not copied.
-    pub fn decompress(&self, stored: Bytes, workspace: &mut Workspace) -> Result<Bytes> {
+    /// The levels and values of the `stored` body. A page that did not compress is not copied.
+    pub fn decompress(&self, mut stored: Bytes, workspace: &mut Workspace) -> Result<Bytes> {
         if self.codec == Codec::Uncompressed {
+            return Ok(stored);
+        }
+        if self.layout.bare_len() == 0
+            && let Some(start) = self.codec.verbatim_from(&stored, self.layout.len)
+        {
+            stored.advance(start);
             return Ok(stored);
         }
         let overrun = lamella_page_header::Error::LevelsOverrun;

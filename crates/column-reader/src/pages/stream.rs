@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytes::Bytes;
 use lamella_compression::Codec;
-use lamella_page_header::{PageHeader, PageLayout};
+use lamella_page_header::PageLayout;
 
 use super::input::Window;
 use super::sealed::{LENGTH, sealed_len};
@@ -85,11 +85,11 @@ impl PageStream {
             if let Some(cipher) = self.chunk.cipher.clone() {
                 let sealed = self.sealed(offset, room, input)?;
                 let plain = cipher.header(position.number, &sealed).map_err(ErrorKind::Decrypt)?;
-                break (PageLayout::of(&PageHeader::parse(&plain)?.0)?, sealed.len());
+                break (PageLayout::parse(&plain)?.0, sealed.len());
             }
             let held = self.window.from(offset);
-            match PageHeader::parse(held) {
-                Ok((header, len)) => break (PageLayout::of(&header)?, len),
+            match PageLayout::parse(held) {
+                Ok(parsed) => break parsed,
                 Err(error) if !error.is_truncated() || held.len() as u64 >= room => {
                     return Err(error.into());
                 }
@@ -122,7 +122,7 @@ impl PageStream {
         self.bytes(offset..offset + len, self.header_guess, input)
     }
 
-    /// The bytes of `page`'s header, decrypted if need be, which [`PageHeader::parse`] reads in full.
+    /// The bytes of `page`'s header, decrypted if need be, which `PageHeader::parse` reads in full.
     pub fn header(&mut self, page: &Page, input: &mut Input) -> Result<Bytes> {
         let stored = self.bytes(page.position.offset..page.body().start, 0, input);
         let plain = stored.and_then(|stored| match &self.chunk.cipher {

@@ -17,7 +17,6 @@ pub(super) enum Task {
     Page(PageJob),
 }
 
-#[expect(clippy::large_enum_variant, reason = "it is moved twice for each batch")]
 pub(super) enum Work {
     /// Advance the selector, after opening it if there is none yet.
     Select(Option<Selector>),
