@@ -182,7 +182,7 @@ fn row_range(text: &str) -> Result<Range<u64>> {
     Ok(range)
 }
 
-fn time_unit() -> impl TypedValueParser<Value = TimeUnit> {
+pub fn time_unit() -> impl TypedValueParser<Value = TimeUnit> {
     PossibleValuesParser::new(["s", "ms", "us", "ns"]).map(|name| match name.as_str() {
         "s" => TimeUnit::Second,
         "ms" => TimeUnit::Millisecond,

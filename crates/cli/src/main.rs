@@ -3,6 +3,7 @@
 mod commands;
 mod input;
 mod keys;
+mod inspection;
 mod output;
 mod progress;
 mod terminal;

@@ -1,18 +1,19 @@
 //! The one error type, which says what went wrong and where.
 
+use std::sync::Arc;
 use std::{fmt, io};
 
 use arrow_schema::ArrowError;
 use lamella_column_reader::Failure;
 use lamella_schema::Schema;
 
-use crate::ColumnError;
+use crate::{ColumnError, Source};
 
 /// The result of anything in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A cause and its place. It displays as one line that has both.
-pub struct Error(Box<(ErrorKind, Place)>);
+pub struct Error(Box<(ErrorKind, Place, Option<Arc<dyn Source>>)>);
 
 /// Why a read failed.
 #[derive(Debug, thiserror::Error)]
@@ -106,6 +107,20 @@ impl Error {
         &self.0.1
     }
 
+    /// The bytes of a file whose footer is missing or damaged, handed back for a closer look.
+    pub fn unopened(&self) -> Option<&Arc<dyn Source>> {
+        self.0.2.as_ref()
+    }
+
+    /// This error, met while opening `source`.
+    pub(crate) fn in_opening(self, source: impl Source + 'static) -> Self {
+        let mut error = self.in_file(source.name());
+        if matches!(error.kind(), ErrorKind::Footer(_)) && !error.is_unsupported() {
+            error.0.2 = Some(Arc::new(source));
+        }
+        error
+    }
+
     /// Whether the file may be sound, but needs a feature that this build lacks.
     pub fn is_unsupported(&self) -> bool {
         use {lamella_compression::Error as Codec, lamella_file_metadata::Error as Footer};
@@ -154,7 +169,7 @@ impl From<ColumnError> for ErrorKind {
 
 impl<K: Into<ErrorKind>> From<K> for Error {
     fn from(kind: K) -> Self {
-        Self(Box::new((kind.into(), Place::default())))
+        Self(Box::new((kind.into(), Place::default(), None)))
     }
 }
 

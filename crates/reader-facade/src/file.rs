@@ -101,8 +101,10 @@ impl OpenOptions {
 
     /// Opens the file that `source` holds.
     pub fn open_source(&self, source: impl Source + 'static) -> Result<ParquetFile> {
-        let ((footer, ciphers), tail, length) =
-            self.read_footer(&source).map_err(|error| error.in_file(source.name()))?;
+        let ((footer, ciphers), tail, length) = match self.read_footer(&source) {
+            Ok(read) => read,
+            Err(error) => return Err(error.in_opening(source)),
+        };
         let (found, limit) = (footer.schema().depth(), self.nesting_depth);
         if found > limit {
             return Err(Error::from(ErrorKind::TooDeep { limit, found }).in_file(source.name()));

@@ -1,10 +1,16 @@
 //! One file per command: its `Args`, with the help text, and its `run`.
 
+mod bloom;
 mod cat;
 mod completions;
+mod dump;
 mod explain;
+mod meta;
+mod pages;
+mod salvage;
 mod scan;
 mod schema;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -18,6 +24,12 @@ pub enum Command {
     Scan(scan::Args),
     Explain(explain::Args),
     Schema(schema::Args),
+    Meta(meta::Args),
+    Pages(pages::Args),
+    Dump(dump::Args),
+    Bloom(bloom::Args),
+    Verify(verify::Args),
+    Salvage(salvage::Args),
     Completions(completions::Args),
 }
 
@@ -28,6 +40,12 @@ impl Command {
             Self::Scan(args) => scan::run(args),
             Self::Explain(args) => explain::run(args),
             Self::Schema(args) => schema::run(args),
+            Self::Meta(args) => meta::run(args),
+            Self::Pages(args) => pages::run(args),
+            Self::Dump(args) => dump::run(args),
+            Self::Bloom(args) => bloom::run(args),
+            Self::Verify(args) => verify::run(args),
+            Self::Salvage(args) => salvage::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

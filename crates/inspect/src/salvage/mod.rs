@@ -89,12 +89,12 @@ impl Salvage {
         self.mapping.schema.clone()
     }
 
-    /// Hands the recovered rows to `take`, in order. With each batch comes its row group's number.
-    pub fn read<E: From<Error>>(&self, mut take: impl FnMut(usize, RecordBatch) -> Result<(), E>) -> Result<(), E> {
+    /// Hands the recovered rows to `take`, in order.
+    pub fn read<E: From<Error>>(&self, mut take: impl FnMut(RecordBatch) -> Result<(), E>) -> Result<(), E> {
         for (row_group, plan) in self.groups.iter().enumerate().filter(|(_, it)| !it.kept.is_empty()) {
             let mut reader = read::GroupReader::new(self, row_group, plan)?;
             while let Some(batch) = reader.next_batch()? {
-                take(row_group, batch)?;
+                take(batch)?;
             }
         }
         Ok(())
