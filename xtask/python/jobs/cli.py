@@ -27,6 +27,10 @@ def scan(job: Job) -> Measure:
     return lamella(job, "scan")
 
 
+def verify(job: Job) -> Measure:
+    return lamella(job, "verify")
+
+
 def cat(job: Job) -> Measure:
     return lamella(job, "cat", f"--format={job.args['format']}")
 

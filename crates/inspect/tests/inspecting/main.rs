@@ -1,7 +1,11 @@
 //! Describing, verifying and salvaging the project's fixtures, whole and damaged.
 
 mod anatomy;
+mod damage;
+mod footerless;
 mod model;
+mod salvage;
+mod verify;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -7,6 +7,7 @@ mod encryption;
 mod filter;
 mod memory;
 mod read;
+mod verify;
 
 use anyhow::Result;
 
@@ -29,6 +30,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("encryption", encryption::run),
     ("cat", cat::run),
     ("memory", memory::run),
+    ("verify", verify::run),
 ];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
