@@ -56,9 +56,14 @@ impl Report {
     }
 
     /// A title that starts with `>` puts its cells to the right. Empty columns are left out.
-    pub fn table<const N: usize>(&mut self, titles: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> io::Result<()> {
+    pub fn table<const N: usize>(
+        &mut self,
+        titles: [&str; N],
+        rows: impl IntoIterator<Item = [String; N]>,
+    ) -> io::Result<()> {
         let rows = Vec::from_iter(rows);
-        let used = titles.iter().enumerate().filter(|&(at, _)| rows.iter().any(|row| !row[at].is_empty()));
+        let used =
+            titles.iter().enumerate().filter(|&(at, _)| rows.iter().any(|row| !row[at].is_empty()));
         let columns = used.map(|(at, title)| {
             let mut column = match title.strip_prefix('>') {
                 Some(title) => Column::new(title, Alignment::Right),

@@ -2,8 +2,8 @@
 
 mod commands;
 mod input;
-mod keys;
 mod inspection;
+mod keys;
 mod output;
 mod progress;
 mod terminal;

@@ -10,9 +10,11 @@ use tempfile::TempDir;
 
 /// A folder with `in.parquet`, which is a fixture after `damage`.
 fn damaged(fixture: &str, damage: impl FnOnce(&mut Vec<u8>)) -> (TempDir, String, String) {
-    let (folder, mut bytes) = (TempDir::new().unwrap(), fs::read(fixtures().join(fixture)).unwrap());
+    let (folder, mut bytes) =
+        (TempDir::new().unwrap(), fs::read(fixtures().join(fixture)).unwrap());
     damage(&mut bytes);
-    let [input, output] = ["in.parquet", "out.parquet"].map(|it| folder.path().join(it).display().to_string());
+    let [input, output] =
+        ["in.parquet", "out.parquet"].map(|it| folder.path().join(it).display().to_string());
     fs::write(&input, bytes).unwrap();
     (folder, input, output)
 }
@@ -35,7 +37,10 @@ fn has_line(text: &str, words: &str) -> bool {
 #[test]
 fn meta_shows_logical_bounds_and_findings() {
     let text = stdout(&["meta", "penguins.parquet"]);
-    assert!(has_line(&text, "rows 344 in 2 row groups") && has_line(&text, "0 Adelie Gentoo"), "{text}");
+    assert!(
+        has_line(&text, "rows 344 in 2 row groups") && has_line(&text, "0 Adelie Gentoo"),
+        "{text}"
+    );
     let json = parse(&stdout(&["meta", "dictionary-fallback.pyarrow.parquet", "--json"]));
     assert_eq!(json["findings"][0]["code"], "dictionary_fallback");
     assert!(has_line(&stdout(&["meta", "penguins.parquet", "--raw"]), "num_rows: 344"));
@@ -54,14 +59,32 @@ fn pages_are_listed_as_far_as_they_parse() {
 #[test]
 fn dump_shows_levels_beside_records() {
     let text = stdout(&["dump", "nested.pyarrow.v1.parquet", "--column", "list", "--page", "1"]);
-    assert!(has_line(&text, "0 0 1 (list.list is empty) []") && has_line(&text, "1 [1, null, 2]"), "{text}");
-    assert!(stderr(&["dump", "nested.pyarrow.v1.parquet", "--column", "struct"], 1).contains("struct.x"));
-    assert!(stderr(&["dump", "penguins.parquet", "-c", "species", "--page", "9"], 1).contains("no page 9"));
+    assert!(
+        has_line(&text, "0 0 1 (list.list is empty) []") && has_line(&text, "1 [1, null, 2]"),
+        "{text}"
+    );
+    assert!(
+        stderr(&["dump", "nested.pyarrow.v1.parquet", "--column", "struct"], 1)
+            .contains("struct.x")
+    );
+    assert!(
+        stderr(&["dump", "penguins.parquet", "-c", "species", "--page", "9"], 1)
+            .contains("no page 9")
+    );
 }
 
 #[test]
 fn bloom_gives_a_verdict() {
-    let ask = |value| parse(&stdout(&["bloom", "nested.duckdb.v1.parquet", "--column", "required_elements", value, "--json"]));
+    let ask = |value| {
+        parse(&stdout(&[
+            "bloom",
+            "nested.duckdb.v1.parquet",
+            "--column",
+            "required_elements",
+            value,
+            "--json",
+        ]))
+    };
     assert_eq!([&ask("2")[0]["verdict"], &ask("-7")[0]["verdict"]], ["maybe", "absent"]);
 }
 
@@ -69,8 +92,14 @@ fn bloom_gives_a_verdict() {
 fn verify_goes_through_every_file() {
     let (_folder, bad, missing) = damaged("plain.pyarrow.v1.parquet", |bytes| bytes[100] ^= 1);
     let text = report(&["verify", &bad, &missing, "penguins.parquet"], 1);
-    assert!(text.contains(r#"error: row group 0, column "id", page 0, byte 4: checksum mismatch"#), "{text}");
-    assert!(text.contains("out.parquet: 1 error") && text.contains("penguins.parquet: no errors"), "{text}");
+    assert!(
+        text.contains(r#"error: row group 0, column "id", page 0, byte 4: checksum mismatch"#),
+        "{text}"
+    );
+    assert!(
+        text.contains("out.parquet: 1 error") && text.contains("penguins.parquet: no errors"),
+        "{text}"
+    );
     assert_eq!(parse(&stdout(&["verify", "penguins.parquet", "--json"]))["findings"], json!([]));
 }
 
@@ -87,10 +116,15 @@ fn salvage_says_by_its_status_how_much_it_got() {
 
     let (_folder, input, output) = damaged("penguins.parquet", |bytes| bytes.truncate(2990));
     assert!(stderr(&["salvage", &input, &output], 1).contains("--like"));
-    assert!(stdout(&["salvage", &input, &output, "--like", "penguins.parquet"]).contains("all 344 rows"));
+    assert!(
+        stdout(&["salvage", &input, &output, "--like", "penguins.parquet"])
+            .contains("all 344 rows")
+    );
     assert_eq!(rows(&[&output]), rows(&["penguins.parquet"]));
 
     let (_folder, input, output) = damaged("penguins.parquet", |bytes| bytes.truncate(300));
-    assert!(report(&["salvage", &input, &output, "--like", "penguins.parquet"], 1).contains("Nothing"));
+    assert!(
+        report(&["salvage", &input, &output, "--like", "penguins.parquet"], 1).contains("Nothing")
+    );
     assert!(!fs::exists(output).unwrap());
 }

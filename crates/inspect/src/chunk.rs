@@ -1,7 +1,10 @@
 //! What belongs to a column chunk: its pages, its dictionary, its indexes and its Bloom filter.
 
+use std::ops::Range;
+
 use arrow_buffer::Buffer;
 use bytes::Bytes;
+use lamella::Index;
 use lamella_bloom_filter::Layout;
 use lamella_column_reader::{
     Chunk, EntryBuffers, Input, Page, PageStream, StoredPage, StoredValues,
@@ -10,6 +13,7 @@ use lamella_file_metadata::{ColumnChunk, Thrift};
 use lamella_page_header::{Content, Encoding};
 use lamella_page_index::{ColumnIndex, OffsetIndex};
 
+use crate::inspector::stated_range;
 use crate::{Inspector, Result};
 
 /// More than any Bloom filter's header.
@@ -84,28 +88,94 @@ impl Dictionary {
     }
 }
 
+/// A chunk's entry in the footer, and the way to what it points at.
+pub(crate) struct Stated<'a> {
+    pub inspector: &'a Inspector,
+    pub row_group: usize,
+    pub column: usize,
+    pub chunk: ColumnChunk<'a>,
+}
+
+/// A Bloom filter whose header has been read.
+pub(crate) struct StoredFilter<'a> {
+    inspector: &'a Inspector,
+    pub offset: i64,
+    pub layout: Layout,
+    /// All of it, if it had to be decrypted.
+    plain: Option<Bytes>,
+}
+
 impl Inspector {
-    pub(crate) fn offset_index(&self, chunk: &ColumnChunk) -> Result<Option<OffsetIndex>> {
-        let stated = chunk.offset_index_offset.zip(chunk.offset_index_length);
-        self.index_bytes("offset index", stated)?.map(|bytes| parse_index(&bytes)).transpose()
+    pub(crate) fn stated_chunk(&self, row_group: usize, column: usize) -> Result<Stated<'_>> {
+        Ok(Stated {
+            inspector: self,
+            row_group,
+            column,
+            chunk: self.column_chunk(row_group, column)?,
+        })
+    }
+}
+
+impl<'a> Stated<'a> {
+    pub fn offset_index(&self) -> Result<Option<OffsetIndex>> {
+        let place = self.chunk.offset_index_offset.zip(self.chunk.offset_index_length);
+        self.index_bytes(Index::Offset, place)?.map(|bytes| parse_index(&bytes)).transpose()
     }
 
     /// What [`parse_column_index`] reads.
-    pub(crate) fn column_index_bytes(&self, chunk: &ColumnChunk) -> Result<Option<Bytes>> {
-        self.index_bytes("column index", chunk.column_index_offset.zip(chunk.column_index_length))
+    pub fn column_index_bytes(&self) -> Result<Option<Bytes>> {
+        self.index_bytes(
+            Index::Column,
+            self.chunk.column_index_offset.zip(self.chunk.column_index_length),
+        )
     }
 
-    fn index_bytes(&self, what: &'static str, stated: Option<(i64, i32)>) -> Result<Option<Bytes>> {
-        let stated = stated.filter(|&(offset, len)| offset != 0 && len != 0);
-        stated.map(|(offset, len)| self.stated(what, offset, len.into())).transpose()
+    fn index_bytes(&self, index: Index, place: Option<(i64, i32)>) -> Result<Option<Bytes>> {
+        let Some((offset, len)) = place.filter(|&(offset, len)| offset != 0 && len != 0) else {
+            return Ok(None);
+        };
+        let stored = self.inspector.stated("page index", offset, len.into())?;
+        Ok(Some(self.inspector.file().plain_index(self.row_group, self.column, index, stored)?))
     }
 
-    /// Where the chunk's Bloom filter starts, and its layout from there.
-    pub(crate) fn bloom_layout(&self, chunk: &ColumnChunk) -> Result<Option<(i64, Layout)>> {
-        let offset = chunk.meta_data.as_ref().and_then(|meta| meta.bloom_filter_offset);
+    pub fn bloom_filter(&self) -> Result<Option<StoredFilter<'a>>> {
+        let offset = self.chunk.meta_data.as_ref().and_then(|meta| meta.bloom_filter_offset);
         let Some(offset @ 1..) = offset else { return Ok(None) };
-        let header = self.bytes(offset as u64..offset as u64 + BLOOM_HEADER)?;
-        Ok(Some((offset, Layout::parse(&header)?)))
+        let (inspector, start) = (self.inspector, offset as u64);
+        let decrypt = || inspector.file().decrypt_bloom_filter(self.row_group, self.column, start);
+        let plain = inspector
+            .file()
+            .is_chunk_encrypted(self.row_group, self.column)
+            .then(decrypt)
+            .transpose()?;
+        let header =
+            plain.clone().map_or_else(|| inspector.bytes(start..start + BLOOM_HEADER), Ok)?;
+        Ok(Some(StoredFilter { inspector, offset, layout: Layout::parse(&header)?, plain }))
+    }
+
+    /// Where the Bloom filter lies. Older files leave its length to its header.
+    pub fn bloom_range(&self) -> Option<Range<u64>> {
+        let meta = self.chunk.meta_data.as_ref()?;
+        let len = match meta.bloom_filter_length {
+            Some(len) => len.into(),
+            None => self.bloom_filter().ok()??.layout.bitset().end as i64,
+        };
+        stated_range(meta.bloom_filter_offset.filter(|&offset| offset > 0)?, len)
+    }
+}
+
+impl StoredFilter<'_> {
+    /// The bytes of `range`, counted from the start of the header.
+    pub fn read(&self, range: Range<usize>) -> Result<Bytes> {
+        match &self.plain {
+            Some(plain) if range.end <= plain.len() => Ok(plain.slice(range)),
+            Some(_) => Err(lamella_bloom_filter::Error::Truncated.into()),
+            None => self.inspector.stated(
+                "Bloom filter",
+                self.offset.saturating_add(range.start as i64),
+                range.len() as i64,
+            ),
+        }
     }
 }
 

@@ -10,11 +10,13 @@ use crate::inspection::{Report, cell, leaf, one_file};
 /// Ask each row group's Bloom filter whether a column may hold a value
 #[derive(clap::Args)]
 #[command(mut_arg("files", one_file))]
-#[command(after_help = "A hash has one bit in each of its block's eight words. A value is absent if any is 0.
+#[command(
+    after_help = "A hash has one bit in each of its block's eight words. A value is absent if any is 0.
 
 Examples:
   lamella bloom trips.parquet --column vendor CMT
-  lamella bloom trips.parquet --column day 2024-03-01 --json")]
+  lamella bloom trips.parquet --column day 2024-03-01 --json"
+)]
 pub struct Args {
     #[command(flatten)]
     input: Input,
@@ -37,10 +39,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
         out.json(&probes)?;
     } else {
         let rows = probes.iter().flat_map(|probe| {
-            let hashes = probe.hashes.iter().map(Some).chain(probe.hashes.is_empty().then_some(None));
+            let hashes =
+                probe.hashes.iter().map(Some).chain(probe.hashes.is_empty().then_some(None));
             hashes.map(move |hash| row(probe, hash))
         });
-        out.table([">row group", "hash", ">block", ">at byte", "bit=state in each word", "verdict"], rows)?;
+        out.table(
+            [">row group", "hash", ">block", ">at byte", "bit=state in each word", "verdict"],
+            rows,
+        )?;
     }
     out.finish()?;
     Ok(ExitCode::SUCCESS)
@@ -57,7 +63,11 @@ fn row(probe: &Probe, hash: Option<&HashProbe>) -> [String; 6] {
         cell(hash.map(|it| &it.hash)),
         cell(hash.map(|it| format!("{} of {}", it.block, it.blocks))),
         cell(hash.map(|it| it.bytes.start)),
-        cell(hash.map(|it| it.bits.map(|it| format!("{:>2}={}", it.bit, u8::from(it.set))).join(" "))),
+        cell(
+            hash.map(|it| {
+                it.bits.map(|it| format!("{:>2}={}", it.bit, u8::from(it.set))).join(" ")
+            }),
+        ),
         probe.reason.as_ref().map_or(verdict.into(), |reason| format!("{verdict}: {reason}")),
     ]
 }

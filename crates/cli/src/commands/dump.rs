@@ -16,11 +16,13 @@ const SHOWN: usize = 12;
 /// Show a column's dictionary, levels, runs and values beside their bytes
 #[derive(clap::Args)]
 #[command(mut_arg("files", one_file))]
-#[command(after_help = "Places in a page's body count from its start, once decompressed. 12.3 is bit 3 of byte 12.
+#[command(
+    after_help = "Places in a page's body count from its start, once decompressed. 12.3 is bit 3 of byte 12.
 
 Examples:
   lamella dump trips.parquet --column fare
-  lamella dump trips.parquet --column fare --row-group 2 --page 1 --offset 500 --limit 100")]
+  lamella dump trips.parquet --column fare --row-group 2 --page 1 --offset 500 --limit 100"
+)]
 pub struct Args {
     #[command(flatten)]
     input: Input,
@@ -50,7 +52,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let chunk = inspector.pages(args.row_group, column, 0..0, false)?;
     let mut is_whole = args.page.is_some() || chunk.problems.is_empty();
     for number in args.page.map_or(0..chunk.total, |page| page..page.saturating_add(1)) {
-        let page = inspector.anatomy(args.row_group, column, number, args.offset..args.offset.saturating_add(args.limit))?;
+        let page = inspector.anatomy(
+            args.row_group,
+            column,
+            number,
+            args.offset..args.offset.saturating_add(args.limit),
+        )?;
         is_whole &= page.problems.is_empty();
         if args.json {
             let mut report = serde_json::to_value(&page)?;
@@ -71,7 +78,12 @@ fn print(anatomy: &Anatomy, out: &mut Report) -> Result<()> {
     let Anatomy { page, body, entries, records, .. } = anatomy;
     let (stored, size) = (counted(page.bytes.end - page.body, "byte"), body.len());
     let decompressed = cell(anatomy.compressed.then(|| format!(", {size} decompressed")));
-    out.line(format_args!("page {}: {stored} from byte {}{decompressed}; CRC: {}", page.number, page.body, crc(page.crc)))?;
+    out.line(format_args!(
+        "page {}: {stored} from byte {}{decompressed}; CRC: {}",
+        page.number,
+        page.body,
+        crc(page.crc)
+    ))?;
     out.line("")?;
     tree(&anatomy.header, 0, out)?;
     out.line("")?;
@@ -81,25 +93,42 @@ fn print(anatomy: &Anatomy, out: &mut Report) -> Result<()> {
     out.line("")?;
 
     let has_levels = |of: fn(&Entry) -> bool| entries.iter().any(of);
-    let (repeats, nests) = (has_levels(|it| !it.repetition.bits.is_empty()), has_levels(|it| !it.definition.bits.is_empty()));
+    let (repeats, nests) = (
+        has_levels(|it| !it.repetition.bits.is_empty()),
+        has_levels(|it| !it.definition.bits.is_empty()),
+    );
     let rows = entries.iter().map(|entry| {
-        let (value, bits) = (entry.value.as_ref(), entry.value.as_ref().map_or(&[][..], |it| &it.bits));
-        let record = records.binary_search_by_key(&entry.number, |it| it.entries.start).ok().map(|at| &records[at]);
+        let (value, bits) =
+            (entry.value.as_ref(), entry.value.as_ref().map_or(&[][..], |it| &it.bits));
+        let record = records
+            .binary_search_by_key(&entry.number, |it| it.entries.start)
+            .ok()
+            .map(|at| &records[at]);
         let record = record.filter(|it| repeats || it.text.starts_with('{'));
         [
             entry.number.to_string(),
             cell(repeats.then_some(entry.repetition.level)),
             cell(nests.then_some(entry.definition.level)),
             cell(bits.first().map(|bits| place(bits.start))),
-            short(&Vec::from_iter(bits.iter().map(|bits| stored_bits(body, bits))).join(" "), 3 * SHOWN + 2),
+            short(
+                &Vec::from_iter(bits.iter().map(|bits| stored_bits(body, bits))).join(" "),
+                3 * SHOWN + 2,
+            ),
             cell(value.and_then(|it| it.index)),
-            value.map_or_else(|| cell(entry.absence.as_ref().map(|it| format!("({it})"))), |it| short(&it.text, 60)),
+            value.map_or_else(
+                || cell(entry.absence.as_ref().map(|it| format!("({it})"))),
+                |it| short(&it.text, 60),
+            ),
             cell(record.map(|it| short(&it.text, 80) + if it.partial { " (in part)" } else { "" })),
         ]
     });
     out.table([">entry", ">rep", ">def", ">at", "stored as", ">index", "value", "record"], rows)?;
     if entries.len() < page.entries {
-        out.line(format_args!("… {} of {} entries; use --offset and --limit for others", entries.len(), page.entries))?;
+        out.line(format_args!(
+            "… {} of {} entries; use --offset and --limit for others",
+            entries.len(),
+            page.entries
+        ))?;
     }
     anatomy.problems.iter().try_for_each(|problem| out.line(format_args!("problem: {problem}")))?;
     Ok(out.line("")?)
@@ -126,7 +155,10 @@ fn place(bit: usize) -> String {
 /// Whole bytes in hexadecimal, in their order. Anything else as a binary number.
 fn stored_bits(body: &[u8], bits: &Range<usize>) -> String {
     if !bits.start.is_multiple_of(8) || !bits.end.is_multiple_of(8) {
-        let digits = bits.clone().rev().filter_map(|bit| Some(char::from(b'0' + (body.get(bit / 8)? >> (bit % 8) & 1))));
+        let digits = bits
+            .clone()
+            .rev()
+            .filter_map(|bit| Some(char::from(b'0' + (body.get(bit / 8)? >> (bit % 8) & 1))));
         return format!("0b{}", String::from_iter(digits));
     }
     let bytes = body.iter().skip(bits.start / 8).take(SHOWN.min(bits.len() / 8));

@@ -36,8 +36,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let footer = inspector.footer_tree(&[], usize::MAX)?;
         if args.json { out.json(&footer)? } else { tree(&footer, 0, &mut out)? }
     } else {
-        let (file, row_groups, findings) = (inspector.overview(), inspector.row_groups(), inspector.advice());
-        let columns = (0..file.columns).map(|it| inspector.column_summary(it)).collect::<Result<Vec<_>, _>>()?;
+        let (file, row_groups, findings) =
+            (inspector.overview(), inspector.row_groups(), inspector.advice());
+        let columns = (0..file.columns)
+            .map(|it| inspector.column_summary(it))
+            .collect::<Result<Vec<_>, _>>()?;
         if args.json {
             out.json(&json!({ "file": file, "row_groups": row_groups, "columns": columns, "findings": findings }))?;
         } else {
@@ -63,7 +66,8 @@ fn with_what_is_left(error: anyhow::Error) -> anyhow::Error {
 
 /// Prints `node` and all below it, each after the byte at which it starts.
 pub fn tree(node: &ThriftNode, depth: usize, out: &mut Report) -> std::io::Result<()> {
-    let (start, indent, colon) = (node.bytes.start, 2 * depth, if node.name.is_empty() { "" } else { ": " });
+    let (start, indent, colon) =
+        (node.bytes.start, 2 * depth, if node.name.is_empty() { "" } else { ": " });
     out.line(format_args!("{start:>10}  {:indent$}{}{colon}{}", "", node.name, node.value))?;
     node.children.iter().try_for_each(|child| tree(child, depth + 1, out))
 }
@@ -73,15 +77,27 @@ fn overview(file: &Overview, out: &mut Report) -> Result<()> {
     let lines = [
         ("writer", file.writer.clone().unwrap_or("unknown".into())),
         ("size", format!("{}, of which the footer is {footer}", HumanBytes(file.size))),
-        ("rows", format!("{} in {}", HumanCount(file.rows), counted(file.row_groups as u64, "row group"))),
+        (
+            "rows",
+            format!(
+                "{} in {}",
+                HumanCount(file.rows),
+                counted(file.row_groups as u64, "row group")
+            ),
+        ),
         ("columns", HumanCount(file.columns as u64).to_string()),
     ];
-    for (name, value) in lines.into_iter().chain(file.encrypted.then(|| ("encrypted", "yes".into()))) {
+    for (name, value) in
+        lines.into_iter().chain(file.encrypted.then(|| ("encrypted", "yes".into())))
+    {
         out.line(format_args!("{name:<9}  {value}"))?;
     }
     if !file.key_values.is_empty() {
         out.line("")?;
-        let entries = file.key_values.iter().map(|it| [short(&it.key, 50), short(it.value.as_deref().unwrap_or(""), 70)]);
+        let entries = file
+            .key_values
+            .iter()
+            .map(|it| [short(&it.key, 50), short(it.value.as_deref().unwrap_or(""), 70)]);
         out.table(["key", "value"], entries)?;
     }
     Ok(())
@@ -91,8 +107,17 @@ fn groups(groups: &[RowGroupSummary], out: &mut Report) -> Result<()> {
     if groups.len() > 1 {
         out.line("")?;
         let rows = groups.iter().take(SHOWN).map(|group| {
-            let (count, start) = (HumanCount(group.rows.end - group.rows.start), group.bytes.as_ref().map(|it| it.start));
-            [group.number.to_string(), span(&group.rows), count.to_string(), cell(start), HumanBytes(group.stored_size).to_string()]
+            let (count, start) = (
+                HumanCount(group.rows.end - group.rows.start),
+                group.bytes.as_ref().map(|it| it.start),
+            );
+            [
+                group.number.to_string(),
+                span(&group.rows),
+                count.to_string(),
+                cell(start),
+                HumanBytes(group.stored_size).to_string(),
+            ]
         });
         out.table([">row group", ">rows", ">count", ">at byte", ">size"], rows)?;
     }
@@ -121,7 +146,22 @@ fn leaves(columns: &[ColumnSummary], out: &mut Report) -> Result<()> {
         ]
     });
     out.line("")?;
-    Ok(out.table(["column", "type", ">size", ">share", ">ratio", "codec", "encodings", ">nulls", "min", "max", "Bloom"], rows)?)
+    Ok(out.table(
+        [
+            "column",
+            "type",
+            ">size",
+            ">share",
+            ">ratio",
+            "codec",
+            "encodings",
+            ">nulls",
+            "min",
+            "max",
+            "Bloom",
+        ],
+        rows,
+    )?)
 }
 
 fn advice(findings: &[Advice], out: &mut Report) -> Result<()> {
@@ -129,9 +169,14 @@ fn advice(findings: &[Advice], out: &mut Report) -> Result<()> {
     out.line(if findings.is_empty() { "No findings." } else { "Findings:" })?;
     for Advice { message, columns, .. } in findings {
         out.line(format_args!("- {message}"))?;
-        let more = columns.len().checked_sub(SHOWN + 1).map(|more| format!(" and {} more", more + 1));
+        let more =
+            columns.len().checked_sub(SHOWN + 1).map(|more| format!(" and {} more", more + 1));
         if !columns.is_empty() {
-            out.line(format_args!("  In {}{}.", columns[..columns.len().min(SHOWN)].join(", "), cell(more)))?;
+            out.line(format_args!(
+                "  In {}{}.",
+                columns[..columns.len().min(SHOWN)].join(", "),
+                cell(more)
+            ))?;
         }
     }
     Ok(())

@@ -40,7 +40,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Ok(file) => Inspector::new(file),
         Err(error) => {
             if let Some(list) = without_footer(&error).and_then(|source| loose_pages(source).ok()) {
-                if args.json { out.json(&list)? } else { table(&list, &mut out)? }
+                if args.json {
+                    out.json(&list)?
+                } else {
+                    table(&list, &mut out)?
+                }
                 out.finish()?;
             }
             return Err(error);
@@ -51,15 +55,26 @@ pub fn run(args: Args) -> Result<ExitCode> {
         names if names.is_empty() => (0..footer.schema().num_columns()).collect(),
         names => inspector.select(&names)?,
     };
-    let row_groups = if args.row_groups.is_empty() { (0..footer.row_groups().len()).collect() } else { args.row_groups };
+    let row_groups = if args.row_groups.is_empty() {
+        (0..footer.row_groups().len()).collect()
+    } else {
+        args.row_groups
+    };
     let mut is_whole = true;
-    for (at, (row_group, column)) in row_groups.iter().flat_map(|&group| columns.iter().map(move |&it| (group, it))).enumerate() {
+    for (at, (row_group, column)) in
+        row_groups.iter().flat_map(|&group| columns.iter().map(move |&it| (group, it))).enumerate()
+    {
         let name = footer.schema().column(column).path().join(".");
-        let list = match inspector.pages(row_group, column, 0..u64::MAX, !args.no_verify_checksums) {
+        let list = match inspector.pages(row_group, column, 0..u64::MAX, !args.no_verify_checksums)
+        {
             Err(error) if row_group >= footer.row_groups().len() => return Err(error.into()),
-            list => list.unwrap_or_else(|error| PageList { problems: vec![error.to_string()], ..PageList::default() }),
+            list => list.unwrap_or_else(|error| PageList {
+                problems: vec![error.to_string()],
+                ..PageList::default()
+            }),
         };
-        is_whole &= list.problems.is_empty() && list.pages.iter().all(|page| page.crc != Crc::Wrong);
+        is_whole &=
+            list.problems.is_empty() && list.pages.iter().all(|page| page.crc != Crc::Wrong);
         if args.json {
             out.json(&json!({ "row_group": row_group, "column": column, "name": name, "pages": list.pages, "problems": list.problems }))?;
         } else {
@@ -75,13 +90,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn table(list: &PageList, out: &mut Report) -> Result<()> {
-    let titles = [">page", ">at byte", "type", "encoding", ">header", ">stored", ">size", ">entries", ">rows", "CRC", "indexed", ">nulls", "min", "max"];
+    let titles = [
+        ">page", ">at byte", "type", "encoding", ">header", ">stored", ">size", ">entries",
+        ">rows", "CRC", "indexed", ">nulls", "min", "max",
+    ];
     out.table(titles, list.pages.iter().map(row))?;
     Ok(list.problems.iter().try_for_each(|problem| out.line(format_args!("problem: {problem}")))?)
 }
 
 fn row(page: &PageSummary) -> [String; 14] {
-    let statistics = page.index.as_ref().and_then(|it| it.statistics.as_ref()).or(page.statistics.as_ref());
+    let statistics =
+        page.index.as_ref().and_then(|it| it.statistics.as_ref()).or(page.statistics.as_ref());
     let [min, max] = bounds(statistics);
     [
         page.number.to_string(),

@@ -18,12 +18,14 @@ const PARTIAL: u8 = 3;
 /// Write the rows of a damaged file that can be trusted to a new one, and say which are lost
 #[derive(clap::Args)]
 #[command(mut_arg("files", |files| one_file(files).value_name("IN")))]
-#[command(after_help = "The exit status is 0 if everything is recovered, 3 if some of it is, and 1 if nothing is.
+#[command(
+    after_help = "The exit status is 0 if everything is recovered, 3 if some of it is, and 1 if nothing is.
 
 Examples:
   lamella salvage damaged.parquet rescued.parquet
   lamella salvage damaged.parquet rescued.parquet --keep-nulls
-  lamella salvage cut-off.parquet rescued.parquet --like yesterday.parquet")]
+  lamella salvage cut-off.parquet rescued.parquet --like yesterday.parquet"
+)]
 pub struct Args {
     #[command(flatten)]
     input: Input,
@@ -51,7 +53,11 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<ExitCode> {
-    ensure!(!args.output.exists(), "{} exists, and salvage writes over nothing", args.output.display());
+    ensure!(
+        !args.output.exists(),
+        "{} exists, and salvage writes over nothing",
+        args.output.display()
+    );
     let salvage = plan(&mut args)?;
     let recovery = salvage.recovery();
     let is_written = recovery.recovered > 0 || recovery.is_complete();
@@ -85,7 +91,9 @@ fn plan(args: &mut Args) -> Result<Salvage> {
         Err(error) => match (without_footer(&error), &args.like) {
             (None, _) => return Err(error),
             (Some(_), None) => {
-                return Err(anyhow!("{error:#}\nOnly the footer has the schema. Name a sound file that has the same one with --like."));
+                return Err(anyhow!(
+                    "{error:#}\nOnly the footer has the schema. Name a sound file that has the same one with --like."
+                ));
             }
             (Some(source), Some(like)) => {
                 args.input.files = vec![like.clone()];
@@ -108,26 +116,43 @@ fn print(recovery: &Recovery, is_written: bool, args: &Args) -> Result<()> {
         return Ok(out.finish()?);
     }
     let losses = recovery.losses.iter().map(|loss| {
-        let nulled = if args.keep_nulls && loss.field != loss.column { loss.field.as_str() } else { "" };
-        [span(&loss.rows), loss.row_group.to_string(), loss.column.clone(), nulled.into(), loss.cause.clone()]
+        let nulled =
+            if args.keep_nulls && loss.field != loss.column { loss.field.as_str() } else { "" };
+        [
+            span(&loss.rows),
+            loss.row_group.to_string(),
+            loss.column.clone(),
+            nulled.into(),
+            loss.cause.clone(),
+        ]
     });
     out.table([">rows lost", ">row group", "column", "null is all of", "cause"], losses)?;
     if !recovery.losses.is_empty() {
         out.line("")?;
     }
     if !recovery.dropped.is_empty() {
-        out.line(format_args!("Left out: rows {}.", Vec::from_iter(recovery.dropped.iter().map(span)).join(", ")))?;
+        out.line(format_args!(
+            "Left out: rows {}.",
+            Vec::from_iter(recovery.dropped.iter().map(span)).join(", ")
+        ))?;
     }
     if let Some(tail) = &recovery.tail {
         let (first, size) = (recovery.rows, HumanBytes(tail.bytes.end - tail.bytes.start));
-        out.line(format_args!("Lost: any rows from {first} on ({size} from byte {}): {}.", tail.bytes.start, tail.cause))?;
+        out.line(format_args!(
+            "Lost: any rows from {first} on ({size} from byte {}): {}.",
+            tail.bytes.start, tail.cause
+        ))?;
         if tail.ambiguous && args.row_group_rows.is_none() {
-            out.line("If you know how many rows the writer put in a row group, pass --row-group-rows.")?;
+            out.line(
+                "If you know how many rows the writer put in a row group, pass --row-group-rows.",
+            )?;
         }
     }
     if is_written && recovery.unchecked_pages > 0 {
         let pages = counted(recovery.unchecked_pages, "page");
-        out.line(format_args!("No CRC covers {pages}: a changed value that still decodes cannot be seen there."))?;
+        out.line(format_args!(
+            "No CRC covers {pages}: a changed value that still decodes cannot be seen there."
+        ))?;
     }
     let (rows, output) = (counted(recovery.recovered, "row"), args.output.display());
     out.line(match (is_written, recovery.is_complete(), &recovery.tail) {

@@ -12,11 +12,13 @@ use crate::inspection::{Report, counted};
 
 /// Check files against the specification, and their statistics and indexes against their data
 #[derive(clap::Args)]
-#[command(after_help = "The exit status is 1 if any file has an error. Quirks, which readers tolerate, do not count.
+#[command(
+    after_help = "The exit status is 1 if any file has an error. Quirks, which readers tolerate, do not count.
 
 Examples:
   lamella verify trips.parquet
-  lamella verify warehouse/ --json")]
+  lamella verify warehouse/ --json"
+)]
 pub struct Args {
     #[command(flatten)]
     input: Input,
@@ -51,14 +53,20 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
             }
         };
         match dataset {
-            Ok(dataset) => dataset.names().zip(dataset.files()).for_each(|(name, file)| match file {
-                Ok(file) => check(name, Ok(file)),
-                Err(error) => check(name, Err(&error.into())),
-            }),
+            Ok(dataset) => {
+                dataset.names().zip(dataset.files()).for_each(|(name, file)| match file {
+                    Ok(file) => check(name, Ok(file)),
+                    Err(error) => check(name, Err(&error.into())),
+                })
+            }
             Err(error) if error.is::<clap::Error>() => return Err(error),
             Err(error) => {
-                let name = error.downcast_ref::<lamella::Error>().and_then(|it| it.place().file.clone());
-                check(name.unwrap_or_else(|| args.input.files[0].display().to_string()), Err(&error));
+                let name =
+                    error.downcast_ref::<lamella::Error>().and_then(|it| it.place().file.clone());
+                check(
+                    name.unwrap_or_else(|| args.input.files[0].display().to_string()),
+                    Err(&error),
+                );
             }
         }
     }
@@ -75,7 +83,8 @@ fn print(name: &str, report: &Findings, args: &Args) -> Result<()> {
         }))?;
         return Ok(out.finish()?);
     }
-    let (errors, quirks): (Vec<&Finding>, Vec<_>) = report.findings.iter().partition(|it| it.is_error());
+    let (errors, quirks): (Vec<&Finding>, Vec<_>) =
+        report.findings.iter().partition(|it| it.is_error());
     for finding in errors {
         out.line(format_args!("{name}: error: {finding}"))?;
     }
@@ -83,13 +92,23 @@ fn print(name: &str, report: &Findings, args: &Args) -> Result<()> {
     quirks.iter().for_each(|finding| *kinds.entry(finding.code).or_default() += 1);
     for finding in quirks {
         match kinds.remove(finding.code) {
-            Some(count @ 2..) if !args.all => out.line(format_args!("{name}: quirk: {finding} (and {} more like it)", count - 1))?,
+            Some(count @ 2..) if !args.all => {
+                out.line(format_args!("{name}: quirk: {finding} (and {} more like it)", count - 1))?
+            }
             None if !args.all => {}
             _ => out.line(format_args!("{name}: quirk: {finding}"))?,
         }
     }
-    let verdict = if report.errors == 0 { "no errors".into() } else { counted(report.errors as u64, "error") };
-    let quirks = if report.quirks == 0 { String::new() } else { format!(", {}", counted(report.quirks as u64, "quirk")) };
+    let verdict = if report.errors == 0 {
+        "no errors".into()
+    } else {
+        counted(report.errors as u64, "error")
+    };
+    let quirks = if report.quirks == 0 {
+        String::new()
+    } else {
+        format!(", {}", counted(report.quirks as u64, "quirk"))
+    };
     let pages = match (counted(report.pages, "page"), report.pages - report.checksums) {
         _ if report.pages == 0 => String::new(),
         (pages, 0) => format!("; {pages}, all with a CRC"),

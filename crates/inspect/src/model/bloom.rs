@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use arrow_schema::{Field, Schema};
 use lamella_bloom_filter::{BLOCK_BYTES, block_bits};
-use lamella_file_metadata::ColumnChunk;
+
 use lamella_predicate::{Condition, Literal, col};
 use serde::Serialize;
 
 use crate::column::Column;
-use crate::inspector::stated_range;
+
 use crate::{Inspector, Result};
 
 /// What one row group's filter says.
@@ -104,19 +104,19 @@ impl Inspector {
         leaf: &Column,
         condition: &Condition,
     ) -> Result<Result<Vec<HashProbe>, String>> {
-        let chunk = self.column_chunk(row_group, leaf.field.index())?;
-        let (Some((offset, layout)), Some(meta)) = (self.bloom_layout(&chunk)?, &chunk.meta_data)
-        else {
+        let stated = self.stated_chunk(row_group, leaf.field.index())?;
+        let (Some(filter), Some(meta)) = (stated.bloom_filter()?, &stated.chunk.meta_data) else {
             return Ok(Err("the chunk has no Bloom filter".into()));
         };
         let hashes = match leaf.leaf.probes(meta, condition) {
             Ok(hashes) => hashes,
             Err(doubt) => return Ok(Err(format!("Bloom filters are of no use here: {doubt}"))),
         };
+        let (offset, layout) = (filter.offset, filter.layout);
         let probes = hashes.into_iter().map(|hash| {
             let (place, mut block) = (layout.block(hash), [0; BLOCK_BYTES]);
             let start = offset.saturating_add(place.start as i64);
-            block.copy_from_slice(&self.stated("Bloom filter", start, BLOCK_BYTES as i64)?);
+            block.copy_from_slice(&filter.read(place.clone())?);
             let (words, bits) = (block.as_chunks().0, block_bits(&block, hash));
             Ok(HashProbe {
                 hash: format!("{hash:016x}"),
@@ -131,15 +131,5 @@ impl Inspector {
             })
         });
         probes.collect::<Result<_>>().map(Ok)
-    }
-
-    /// Where a chunk's filter lies. Older files leave its length to its header.
-    pub(super) fn bloom_range(&self, chunk: &ColumnChunk) -> Option<Range<u64>> {
-        let meta = chunk.meta_data.as_ref()?;
-        let len = match meta.bloom_filter_length {
-            Some(len) => len.into(),
-            None => self.bloom_layout(chunk).ok()??.1.bitset().end as i64,
-        };
-        stated_range(meta.bloom_filter_offset.filter(|&offset| offset > 0)?, len)
     }
 }

@@ -82,7 +82,8 @@ pub struct ColumnSummary {
 impl Inspector {
     /// One column chunk.
     pub fn chunk(&self, row_group: usize, column: usize) -> Result<ChunkSummary> {
-        let (leaf, chunk) = (self.column(column)?, self.column_chunk(row_group, column)?);
+        let (leaf, entry) = (self.column(column)?, self.stated_chunk(row_group, column)?);
+        let chunk = &entry.chunk;
         let absent = ColumnMetaData::default();
         let meta = chunk.meta_data.as_ref().unwrap_or(&absent);
         let stated = |offset: Option<i64>, len: Option<i32>| stated_range(offset?, len?.into());
@@ -102,7 +103,7 @@ impl Inspector {
             page_counts: page_counts.collect(),
             entries: meta.num_values,
             statistics: Statistics::of(&meta.statistics.unwrap_or_default(), &leaf, meta),
-            bloom_filter: self.bloom_range(&chunk),
+            bloom_filter: entry.bloom_range(),
             column_index: stated(chunk.column_index_offset, chunk.column_index_length),
             offset_index: stated(chunk.offset_index_offset, chunk.offset_index_length),
             encrypted: chunk.crypto_metadata.is_some(),

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use lamella_file_metadata::{ColumnChunk, MAGIC};
+use lamella_file_metadata::MAGIC;
 use serde::Serialize;
 
 use crate::Inspector;
+use crate::chunk::Stated;
 use crate::inspector::stated_range;
 
 /// A stretch of the file.
@@ -88,15 +89,18 @@ impl Inspector {
         let footer = self.footer();
         let has_rows = footer.row_groups().get(row_group).is_some_and(|group| group.num_rows > 0);
         let columns = 0..if has_rows { footer.schema().num_columns() } else { 0 };
-        let chunks = columns.filter_map(|it| Some((it, self.column_chunk(row_group, it).ok()?)));
-        chunks.flat_map(|(it, chunk)| self.chunk_regions(row_group, it, &chunk)).flatten().collect()
+        let chunks = columns.filter_map(|column| self.stated_chunk(row_group, column).ok());
+        chunks.flat_map(|chunk| chunk.regions()).flatten().collect()
     }
+}
 
-    pub(crate) fn chunk_regions(&self, row_group: usize, column: usize, chunk: &ColumnChunk) -> [Option<Region>; 4] {
+impl Stated<'_> {
+    pub fn regions(&self) -> [Option<Region>; 4] {
+        let Self { row_group, column, ref chunk, .. } = *self;
         let stated = |offset: Option<i64>, len: Option<i32>| stated_range(offset?, len?.into());
         let parts = [
             (RegionKind::Pages, chunk.location().ok().map(|it| it.range)),
-            (RegionKind::BloomFilter, self.bloom_range(chunk)),
+            (RegionKind::BloomFilter, self.bloom_range()),
             (RegionKind::ColumnIndex, stated(chunk.column_index_offset, chunk.column_index_length)),
             (RegionKind::OffsetIndex, stated(chunk.offset_index_offset, chunk.offset_index_length)),
         ];

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use lamella_column_reader::{Input, Page, PageStream};
-use lamella_file_metadata::{ColumnChunk, ColumnMetaData};
+use lamella_file_metadata::ColumnMetaData;
 use lamella_page_header::{Content, PageHeader};
 use serde::Serialize;
 
 use super::{Statistics, indexed};
-use crate::chunk::{Walk, parse_column_index};
+use crate::chunk::{Stated, Walk, parse_column_index};
 use crate::column::Column;
 use crate::{Inspector, Result};
 
@@ -84,10 +84,10 @@ impl Inspector {
         wanted: Range<u64>,
         check_crcs: bool,
     ) -> Result<PageList> {
-        let (leaf, chunk) = (self.column(column)?, self.column_chunk(row_group, column)?);
+        let (leaf, chunk) = (self.column(column)?, self.stated_chunk(row_group, column)?);
         let mut walk = Walk::new(self.file().chunk_of(row_group, column)?);
         let (mut input, mut list) = (self.file().chunk_input(), PageList::default());
-        let context = chunk.meta_data.as_ref().map(|meta| (&leaf, meta));
+        let context = chunk.chunk.meta_data.as_ref().map(|meta| (&leaf, meta));
         let mut walk_all = || -> Result<()> {
             while let Some(page) = walk.next(&mut input)? {
                 list.total += 1;
@@ -116,26 +116,22 @@ impl Inspector {
                 error.cause()
             ));
         }
-        if let Err(error) = self.add_index(&mut list.pages, &leaf, &chunk, walk.stream.chunk().rows)
-        {
+        if let Err(error) = chunk.add_index(&mut list.pages, &leaf, walk.stream.chunk().rows) {
             list.problems.push(error.cause());
         }
         Ok(list)
     }
+}
 
-    fn add_index(
-        &self,
-        pages: &mut [PageSummary],
-        leaf: &Column,
-        chunk: &ColumnChunk,
-        rows: u64,
-    ) -> Result<()> {
-        let (Some(offsets), Some(meta), 1..) = (self.offset_index(chunk)?, &chunk.meta_data, rows)
+impl Stated<'_> {
+    /// Gives `pages` their entries in the page index. The chunk has `rows`.
+    fn add_index(&self, pages: &mut [PageSummary], leaf: &Column, rows: u64) -> Result<()> {
+        let (Some(offsets), Some(meta), 1..) = (self.offset_index()?, &self.chunk.meta_data, rows)
         else {
             return Ok(());
         };
-        let places = offsets.pages(chunk.location()?.range, rows)?;
-        let bytes = self.column_index_bytes(chunk)?;
+        let places = offsets.pages(self.chunk.location()?.range, rows)?;
+        let bytes = self.column_index_bytes()?;
         let bounds = bytes.as_deref().map(|bytes| -> Result<_> {
             Ok(parse_column_index(bytes)?.pages(&places, leaf.field.max_definition() > 0)?)
         });

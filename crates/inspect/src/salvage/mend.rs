@@ -8,7 +8,8 @@ use lamella::Source;
 use lamella_column_reader::{Chunk, Fetch, Input, Page, PageStream, Workspace};
 use lamella_file_metadata::Codec;
 use lamella_page_header::{
-    Content, DataLayout, DataPageHeader, DataPageHeaderV2, DictionaryPageHeader, Encoding, Framing, PageHeader, PageType, Thrift,
+    Content, DataLayout, DataPageHeader, DataPageHeaderV2, DictionaryPageHeader, Encoding, Framing,
+    PageHeader, PageType, Thrift,
 };
 use lamella_rle_hybrid::{BitWidth, encode_repeat};
 use lamella_schema::Column;
@@ -29,7 +30,9 @@ impl Placement {
     /// The pages that hold `rows`, none of which is lost.
     pub fn covering(&self, rows: &Range<u64>) -> &[Placed] {
         let first = self.pages.partition_point(|page| page.rows.end <= rows.start);
-        let end = self.pages.partition_point(|page| page.rows.start < rows.end + u64::from(page.starts_inside_row));
+        let end = self
+            .pages
+            .partition_point(|page| page.rows.start < rows.end + u64::from(page.starts_inside_row));
         &self.pages[first..end]
     }
 }
@@ -55,7 +58,11 @@ pub(super) fn mend(
         encode_repeat(0, padding as usize, BitWidth::of(max.into()), &mut zeros);
         zeros
     });
-    let framing = Framing::V2 { repetition_len: repetition.len(), definition_len: definition.len(), compressed: false };
+    let framing = Framing::V2 {
+        repetition_len: repetition.len(),
+        definition_len: definition.len(),
+        compressed: false,
+    };
     let layout = DataLayout { entries: padding as usize, encoding: Encoding::Plain, framing };
     put(Content::Data(layout), &[repetition, definition].concat(), out);
 
@@ -71,19 +78,36 @@ pub(super) fn mend(
             entries += data.entries as u64;
         }
     }
-    Ok(Chunk { range: start..out.len() as u64, codec: Codec::Uncompressed, rows, entries, quirks, locations: None })
+    Ok(Chunk {
+        range: start..out.len() as u64,
+        codec: Codec::Uncompressed,
+        rows,
+        entries,
+        quirks,
+        locations: None,
+        cipher: None,
+    })
 }
 
 /// Appends an uncompressed page.
 fn put(content: Content, body: &[u8], out: &mut Vec<u8>) {
     let size = body.len() as i32;
-    let mut header = PageHeader { uncompressed_page_size: size, compressed_page_size: size, ..PageHeader::default() };
+    let mut header = PageHeader {
+        uncompressed_page_size: size,
+        compressed_page_size: size,
+        ..PageHeader::default()
+    };
     match content {
         Content::Dictionary { values, encoding } => {
             header.page_type = PageType::DictionaryPage;
-            header.dictionary_page_header = Some(DictionaryPageHeader { num_values: values as i32, encoding, is_sorted: None });
+            header.dictionary_page_header =
+                Some(DictionaryPageHeader { num_values: values as i32, encoding, is_sorted: None });
         }
-        Content::Data(DataLayout { entries, encoding, framing: Framing::V1 { repetition, definition } }) => {
+        Content::Data(DataLayout {
+            entries,
+            encoding,
+            framing: Framing::V1 { repetition, definition },
+        }) => {
             header.data_page_header = Some(DataPageHeader {
                 num_values: entries as i32,
                 encoding,
@@ -92,7 +116,11 @@ fn put(content: Content, body: &[u8], out: &mut Vec<u8>) {
                 statistics: None,
             });
         }
-        Content::Data(DataLayout { entries, encoding, framing: Framing::V2 { repetition_len, definition_len, .. } }) => {
+        Content::Data(DataLayout {
+            entries,
+            encoding,
+            framing: Framing::V2 { repetition_len, definition_len, .. },
+        }) => {
             header.page_type = PageType::DataPageV2;
             header.data_page_header_v2 = Some(DataPageHeaderV2 {
                 num_values: entries as i32,

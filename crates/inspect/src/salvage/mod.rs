@@ -50,6 +50,8 @@ pub struct Salvage {
 struct GroupPlan {
     kept: Vec<Range<u64>>,
     damaged: Vec<DamagedField>,
+    /// About how many bytes all its rows take once decoded.
+    size: u64,
 }
 
 /// A top-level field that has lost rows.
@@ -72,9 +74,14 @@ impl Salvage {
 
     /// Finds the row groups of a file that has lost its footer. `like` is a file with the same
     /// schema, from the same writer with the same codecs.
-    pub fn without_footer(source: Arc<dyn Source>, like: &ParquetFile, options: &SalvageOptions) -> Result<Self> {
+    pub fn without_footer(
+        source: Arc<dyn Source>,
+        like: &ParquetFile,
+        options: &SalvageOptions,
+    ) -> Result<Self> {
         let rebuilt = footerless::rebuild(source, like, options.row_group_rows)?;
-        let mut salvage = Self::plan(Inspector::new(rebuilt.file), options, rebuilt.last_row_is_open)?;
+        let mut salvage =
+            Self::plan(Inspector::new(rebuilt.file), options, rebuilt.last_row_is_open)?;
         salvage.recovery.tail = rebuilt.tail;
         Ok(salvage)
     }
@@ -90,8 +97,13 @@ impl Salvage {
     }
 
     /// Hands the recovered rows to `take`, in order.
-    pub fn read<E: From<Error>>(&self, mut take: impl FnMut(RecordBatch) -> Result<(), E>) -> Result<(), E> {
-        for (row_group, plan) in self.groups.iter().enumerate().filter(|(_, it)| !it.kept.is_empty()) {
+    pub fn read<E: From<Error>>(
+        &self,
+        mut take: impl FnMut(RecordBatch) -> Result<(), E>,
+    ) -> Result<(), E> {
+        for (row_group, plan) in
+            self.groups.iter().enumerate().filter(|(_, it)| !it.kept.is_empty())
+        {
             let mut reader = read::GroupReader::new(self, row_group, plan)?;
             while let Some(batch) = reader.next_batch()? {
                 take(batch)?;
@@ -100,23 +112,39 @@ impl Salvage {
         Ok(())
     }
 
-    fn plan(inspector: Inspector, options: &SalvageOptions, last_row_is_open: bool) -> Result<Self> {
+    fn plan(
+        inspector: Inspector,
+        options: &SalvageOptions,
+        last_row_is_open: bool,
+    ) -> Result<Self> {
         let footer = inspector.footer();
-        let layout = Options { strings: StringLayout::Stored, int96: options.int96_unit, ..Options::default() };
+        let layout = Options {
+            strings: StringLayout::Stored,
+            int96: options.int96_unit,
+            ..Options::default()
+        };
         let mut mapping = from_footer(footer, None, &layout)?;
         let ((), chunks) = inspector.check_chunks(options.threads, || (), |chunk| chunk);
         let pieces = || chunks.iter().flat_map(|chunk| &chunk.pieces);
-        let broken: HashSet<_> = pieces().filter(|it| it.page.is_none()).map(|it| it.bytes.start).collect();
+        let broken: HashSet<_> =
+            pieces().filter(|it| it.page.is_none()).map(|it| it.bytes.start).collect();
         let pages = pieces().filter(|piece| piece.tally.is_ok()).filter_map(|piece| piece.page);
         let unchecked_pages = pages.filter(|page| page.layout.crc.is_none()).count() as u64;
-        let mut recovery = Recovery { rows: footer.num_rows(), unchecked_pages, ..Recovery::default() };
+        let mut recovery =
+            Recovery { rows: footer.num_rows(), unchecked_pages, ..Recovery::default() };
 
         let mut groups = Vec::new();
         for (row_group, chunks) in chunks.chunks(footer.schema().num_columns().max(1)).enumerate() {
             let mut placements = place(&inspector, row_group, chunks, &broken);
             let group = &footer.row_groups()[row_group];
-            if let Some(last) = placements.last_mut().filter(|_| last_row_is_open && row_group + 1 == footer.row_groups().len()) {
-                last.lost.push((group.num_rows - 1..group.num_rows, "the row may go on in a page that is cut off".into()));
+            if let Some(last) = placements
+                .last_mut()
+                .filter(|_| last_row_is_open && row_group + 1 == footer.row_groups().len())
+            {
+                last.lost.push((
+                    group.num_rows - 1..group.num_rows,
+                    "the row may go on in a page that is cut off".into(),
+                ));
             }
             let damaged = damaged_fields(&mapping, &placements, group.num_rows);
             let all = 0..group.num_rows;
@@ -124,28 +152,51 @@ impl Salvage {
                 true if damaged.len() < mapping.fields.len() => vec![all.clone()],
                 // A row of which nothing is left is not worth its nulls.
                 true => merge(damaged.iter().flat_map(|field| field.sound.clone())),
-                false => complement(damaged.iter().flat_map(|it| complement(it.sound.clone(), &all)), &all),
+                false => complement(
+                    damaged.iter().flat_map(|it| complement(it.sound.clone(), &all)),
+                    &all,
+                ),
             };
             recovery.add(footer, row_group, &placements, &kept);
-            groups.push(GroupPlan { kept, damaged });
+            let tallies =
+                chunks.iter().flat_map(|chunk| &chunk.pieces).flat_map(|piece| &piece.tally);
+            let size = tallies
+                .map(|tally| 8 * tally.entries + tally.value_bytes)
+                .fold(0, u64::saturating_add);
+            groups.push(GroupPlan { kept, damaged, size });
         }
         if options.keep_nulls {
-            let nulled: HashSet<_> = groups.iter().flat_map(|it| &it.damaged).map(|it| it.position).collect();
+            let nulled: HashSet<_> =
+                groups.iter().flat_map(|it| &it.damaged).map(|it| it.position).collect();
             let fields = mapping.schema.fields().iter().enumerate();
-            let fields = fields.map(|(at, it)| (**it).clone().with_nullable(it.is_nullable() || nulled.contains(&at)));
-            mapping.schema = Schema::new_with_metadata(Vec::from_iter(fields), mapping.schema.metadata().clone()).into();
+            let fields = fields.map(|(at, it)| {
+                (**it).clone().with_nullable(it.is_nullable() || nulled.contains(&at))
+            });
+            mapping.schema = Schema::new_with_metadata(
+                Vec::from_iter(fields),
+                mapping.schema.metadata().clone(),
+            )
+            .into();
         }
         Ok(Self { inspector, mapping, groups, recovery })
     }
 }
 
-fn place(inspector: &Inspector, row_group: usize, chunks: &[CheckedChunk], broken: &HashSet<u64>) -> Vec<Placement> {
+fn place(
+    inspector: &Inspector,
+    row_group: usize,
+    chunks: &[CheckedChunk],
+    broken: &HashSet<u64>,
+) -> Vec<Placement> {
     let (footer, rows) = (inspector.footer(), inspector.footer().row_groups()[row_group].num_rows);
     let columns = footer.schema().columns().zip(chunks);
-    let mut placements: Vec<_> = columns.map(|(column, chunk)| Placement::of(chunk, column, rows, broken)).collect();
+    let mut placements: Vec<_> =
+        columns.map(|(column, chunk)| Placement::of(chunk, column, rows, broken)).collect();
     for (before, pair) in chunks.windows(2).enumerate() {
         let place = (row_group, before + 1);
-        if let Some(finding) = inspector.check_neighbours(place, &pair[0].occurrences, &pair[1].occurrences) {
+        if let Some(finding) =
+            inspector.check_neighbours(place, &pair[0].occurrences, &pair[1].occurrences)
+        {
             placements[before + 1] = Placement::nothing(rows, finding.message);
         }
     }
@@ -157,7 +208,11 @@ fn damaged_fields(mapping: &Mapping, placements: &[Placement], rows: u64) -> Vec
         let mut own = Vec::new();
         leaves(node, &mut |_, column| own.push(&placements[column]));
         let lost = merge(own.iter().flat_map(|leaf| &leaf.lost).map(|(rows, _)| rows.clone()));
-        (!lost.is_empty()).then(|| DamagedField { position, sound: complement(lost, &(0..rows)), leaves: own.into_iter().cloned().collect() })
+        (!lost.is_empty()).then(|| DamagedField {
+            position,
+            sound: complement(lost, &(0..rows)),
+            leaves: own.into_iter().cloned().collect(),
+        })
     });
     fields.collect()
 }

@@ -67,23 +67,37 @@ impl Placement {
         let lose = |placement: &mut Self, rows: Range<u64>, cause: String| {
             // Unless pages are known to end with their rows, the row before may have gone on.
             let last = placement.pages.last().map(|last| last.page.layout.content);
-            let is_v2 = matches!(last, Some(Content::Data(DataLayout { framing: Framing::V2 { .. }, .. })));
+            let is_v2 =
+                matches!(last, Some(Content::Data(DataLayout { framing: Framing::V2 { .. }, .. })));
             let is_open = !is_flat && (splits_rows || !is_v2 && index.is_none());
             let rows = rows.start.saturating_sub(is_open.into())..rows.end;
             placement.lost.extend((!rows.is_empty()).then_some((rows, cause)));
         };
         for (stretch, first_row) in stretches.iter().zip(first_rows) {
             let starts_inside_row = stretch.starts_inside_row();
-            let first_row = first_row.filter(|&first| first >= end && (first > 0 || !starts_inside_row));
+            let first_row =
+                first_row.filter(|&first| first >= end && (first > 0 || !starts_inside_row));
             match (&stretch.trust, stretch.piece.page, first_row.zip(stretch.rows)) {
                 (&Ok(dictionary), Some(page), Some((first, count))) => {
                     if cause.is_some() || first > end {
-                        lose(&mut placement, end..first, cause.take().unwrap_or(first_error.clone()));
+                        lose(
+                            &mut placement,
+                            end..first,
+                            cause.take().unwrap_or(first_error.clone()),
+                        );
                     }
                     end = first + count;
-                    placement.pages.push(Placed { page, dictionary, rows: first..end, starts_inside_row });
+                    placement.pages.push(Placed {
+                        page,
+                        dictionary,
+                        rows: first..end,
+                        starts_inside_row,
+                    });
                 }
-                (Err(own), ..) => _ = cause.get_or_insert_with(|| format!("byte {}: {own}", stretch.piece.bytes.start)),
+                (Err(own), ..) => {
+                    _ = cause
+                        .get_or_insert_with(|| format!("byte {}: {own}", stretch.piece.bytes.start))
+                }
                 _ => _ = cause.get_or_insert_with(|| first_error.clone()),
             }
         }
@@ -121,9 +135,12 @@ fn stretches<'a>(pieces: &'a [Piece], is_flat: bool, broken: &HashSet<u64>) -> V
             _ => None,
         };
         let uses = dictionary.clone().filter(|_| data.is_some_and(|it| is_indexed(it.encoding)));
-        let uses = uses.unwrap_or(Ok(None)).map_err(|cause| format!("its dictionary is lost: {cause}"));
+        let uses =
+            uses.unwrap_or(Ok(None)).map_err(|cause| format!("its dictionary is lost: {cause}"));
         let trust = own.and(uses).and_then(|uses| match &piece.contradiction {
-            Some(claim) if !has_crc(piece.page) || uses.is_some() && !has_crc(uses) => Err(format!("{claim}, and no CRC says which is right")),
+            Some(claim) if !has_crc(piece.page) || uses.is_some() && !has_crc(uses) => {
+                Err(format!("{claim}, and no CRC says which is right"))
+            }
             _ => Ok(uses),
         });
         let stated = data.filter(|_| is_flat).map(|data| data.entries as u64);
@@ -136,10 +153,16 @@ fn stretches<'a>(pieces: &'a [Piece], is_flat: bool, broken: &HashSet<u64>) -> V
 }
 
 /// The row at which each stretch starts, where that is certain. The chunk has `rows`.
-fn first_rows(stretches: &[Stretch], rows: u64, index: Option<&[lamella_page_index::Page]>) -> Vec<Option<u64>> {
+fn first_rows(
+    stretches: &[Stretch],
+    rows: u64,
+    index: Option<&[lamella_page_index::Page]>,
+) -> Vec<Option<u64>> {
     let sum = |stretches: &[Stretch]| stretches.iter().map(|it| it.rows).sum::<Option<u64>>();
     let count_from = |first: u64, stretches: &[Stretch]| {
-        let firsts = stretches.iter().scan(first, |next, it| Some(Some(std::mem::replace(next, *next + it.rows?))));
+        let firsts = stretches
+            .iter()
+            .scan(first, |next, it| Some(Some(std::mem::replace(next, *next + it.rows?))));
         firsts.collect::<Vec<_>>()
     };
     if sum(stretches) == Some(rows) {
@@ -147,17 +170,23 @@ fn first_rows(stretches: &[Stretch], rows: u64, index: Option<&[lamella_page_ind
     }
     if let Some(index) = index {
         let listed = stretches.iter().map(|stretch| {
-            let at = index.binary_search_by_key(&stretch.piece.bytes.start, |it| it.bytes.start).ok()?;
+            let at =
+                index.binary_search_by_key(&stretch.piece.bytes.start, |it| it.bytes.start).ok()?;
             let lamella_page_index::Page { bytes, rows } = &index[at];
-            (*bytes == stretch.piece.bytes && Some(rows.end - rows.start) == stretch.rows).then_some(rows.start)
+            (*bytes == stretch.piece.bytes && Some(rows.end - rows.start) == stretch.rows)
+                .then_some(rows.start)
         });
         return listed.collect();
     }
     let is_damaged = |stretch: &Stretch| stretch.piece.tally.is_err();
     let mut firsts = vec![None; stretches.len()];
-    if let Some((first, last)) = stretches.iter().position(is_damaged).zip(stretches.iter().rposition(is_damaged)) {
+    if let Some((first, last)) =
+        stretches.iter().position(is_damaged).zip(stretches.iter().rposition(is_damaged))
+    {
         let (before, after) = (&stretches[..first], &stretches[last + 1..]);
-        if let Some((_, tail)) = sum(before).zip(sum(after)).filter(|(head, tail)| head + tail <= rows) {
+        if let Some((_, tail)) =
+            sum(before).zip(sum(after)).filter(|(head, tail)| head + tail <= rows)
+        {
             firsts[..first].copy_from_slice(&count_from(0, before));
             firsts[last + 1..].copy_from_slice(&count_from(rows - tail, after));
         }

@@ -40,16 +40,20 @@ struct Stretch {
 impl<'a> GroupReader<'a> {
     pub fn new(salvage: &'a Salvage, row_group: usize, plan: &'a GroupPlan) -> Result<Self> {
         let (file, footer) = (salvage.inspector.file(), salvage.inspector.footer());
-        let is_whole = |at: &usize| plan.damaged.binary_search_by_key(at, |it| it.position).is_err();
+        let is_whole =
+            |at: &usize| plan.damaged.binary_search_by_key(at, |it| it.position).is_err();
         let fields = &salvage.mapping.fields;
         let whole: Vec<_> = (0..fields.len()).filter(is_whole).map(|at| &fields[at]).collect();
         let chunks = whole.iter().flat_map(|field| columns(field));
         let chunks = chunks.map(|column| Ok((file.chunk_of(row_group, column)?, NO_BUDGET)));
-        let reader = Reader::new(file.chunk_input(), footer.schema(), whole.iter().copied(), chunks.collect::<Result<_>>()?)?;
+        let reader = Reader::new(
+            file.chunk_input(),
+            footer.schema(),
+            whole.iter().copied(),
+            chunks.collect::<Result<_>>()?,
+        )?;
 
-        let sizes = (0..footer.schema().num_columns()).filter_map(|it| footer.chunk_location(row_group, it).ok());
-        let size = sizes.map(|it| it.uncompressed_size).fold(0, u64::saturating_add);
-        let row_size = size / footer.row_groups()[row_group].num_rows;
+        let row_size = plan.size / footer.row_groups()[row_group].num_rows;
         Ok(Self {
             salvage,
             row_group,
@@ -97,14 +101,21 @@ impl<'a> GroupReader<'a> {
     }
 
     fn open(&self, field: &DamagedField, node: &Node, rows: Range<u64>) -> Result<Stretch> {
-        let (file, schema) = (self.salvage.inspector.file(), self.salvage.inspector.footer().schema());
+        let (file, schema) =
+            (self.salvage.inspector.file(), self.salvage.inspector.footer().schema());
         let pages: Vec<_> = field.leaves.iter().map(|leaf| leaf.covering(&rows)).collect();
-        let start = |pages: &[super::placement::Placed]| pages.first().map_or(rows.start, |page| page.rows.start);
+        let start = |pages: &[super::placement::Placed]| {
+            pages.first().map_or(rows.start, |page| page.rows.start)
+        };
         let earliest = pages.iter().map(|pages| start(pages)).min().unwrap_or(rows.start);
         let (mut bytes, mut chunks, mut input) = (Vec::new(), Vec::new(), file.chunk_input());
         for (column, pages) in columns(node).into_iter().zip(&pages) {
-            let (original, padding) = (file.chunk_of(self.row_group, column)?, start(pages) - earliest + 1);
-            chunks.push((mend(original, schema.column(column), padding, pages, &mut input, &mut bytes)?, NO_BUDGET));
+            let (original, padding) =
+                (file.chunk_of(self.row_group, column)?, start(pages) - earliest + 1);
+            chunks.push((
+                mend(original, schema.column(column), padding, pages, &mut input, &mut bytes)?,
+                NO_BUDGET,
+            ));
         }
         let mut mended = Input::new(Arc::new(Fetcher(Box::new(Bytes::from(bytes)))));
         mended.limits = input.limits;

@@ -57,7 +57,13 @@ impl Recovery {
         self.losses.is_empty() && self.tail.is_none()
     }
 
-    pub(super) fn add(&mut self, footer: &Footer, row_group: usize, columns: &[Placement], kept: &[Range<u64>]) {
+    pub(super) fn add(
+        &mut self,
+        footer: &Footer,
+        row_group: usize,
+        columns: &[Placement],
+        kept: &[Range<u64>],
+    ) {
         let group = &footer.row_groups()[row_group];
         let in_file = |rows: &Range<u64>| group.first_row + rows.start..group.first_row + rows.end;
         self.recovered += kept.iter().map(|rows| rows.end - rows.start).sum::<u64>();

@@ -21,8 +21,17 @@ pub(super) struct Claims<'a> {
 
 impl Claims<'_> {
     /// Everything that `whose` statistics get wrong about `tally`.
-    pub fn statistics(&self, whose: &str, stated: &Statistics, tally: &Tally) -> impl Iterator<Item = Finding> + use<> {
-        let findings = [self.bounds(whose, stated, tally), self.exactness(whose, stated, tally), self.counts(whose, stated, tally)];
+    pub fn statistics(
+        &self,
+        whose: &str,
+        stated: &Statistics,
+        tally: &Tally,
+    ) -> impl Iterator<Item = Finding> + use<> {
+        let findings = [
+            self.bounds(whose, stated, tally),
+            self.exactness(whose, stated, tally),
+            self.counts(whose, stated, tally),
+        ];
         findings.into_iter().flatten()
     }
 
@@ -36,10 +45,13 @@ impl Claims<'_> {
                 return None;
             }
             let (bound, value) = (self.column.literal(bound), self.column.literal(value));
-            let message = format!("the {name} in {whose} is {bound}, but there is a value of {value}");
+            let message =
+                format!("the {name} in {whose} is {bound}, but there is a value of {value}");
             Some(match self.column.leaf.bounds(self.meta, stated) {
                 Ok(trusted) => Finding::error("bounds", message).tolerated(trusted[side].is_none()),
-                Err(doubt) => Finding::quirk("bounds", format!("{message}; filters ignore it, since {doubt}")),
+                Err(doubt) => {
+                    Finding::quirk("bounds", format!("{message}; filters ignore it, since {doubt}"))
+                }
             })
         })
     }
@@ -65,22 +77,31 @@ impl Claims<'_> {
             let believed = is_possible(count)
                 && (field.max_definition() > 0 && field.max_repetition() == 0)
                 && self.column.leaf.trusts_null_count(self.meta);
-            let message = format!("the null count in {whose} is {count}, but there are {}", tally.nulls());
+            let message =
+                format!("the null count in {whose} is {count}, but there are {}", tally.nulls());
             return Some(Finding::error("null_count", message).tolerated(!believed));
         }
         let count = stated.nan_count.filter(|&count| count != tally.nans as i64)?;
         let message = format!("the NaN count in {whose} is {count}, but there are {}", tally.nans);
-        Some(Finding::error("nan_count", message).tolerated(!is_possible(count) || self.order != Order::Float))
+        Some(
+            Finding::error("nan_count", message)
+                .tolerated(!is_possible(count) || self.order != Order::Float),
+        )
     }
 
     /// What is wrong with a page, whatever is claimed of it.
     pub fn levels(&self, page: &Tally) -> Option<Finding> {
         if page.has_stray_level {
-            return Some(Finding::error("levels", "an entry adds to a list that its definition level says is null or empty"));
+            return Some(Finding::error(
+                "levels",
+                "an entry adds to a list that its definition level says is null or empty",
+            ));
         }
         let from = |level: u8| page.definition.iter().skip(level.into()).sum::<u64>();
         let has_null_key = self.column.field.ancestry().any(|field| match field.nesting() {
-            Nesting::Map { entries, key, .. } if key.column_range().contains(&self.column.field.index()) => {
+            Nesting::Map { entries, key, .. }
+                if key.column_range().contains(&self.column.field.index()) =>
+            {
                 from(key.max_definition()) < from(entries.max_definition())
             }
             _ => false,
@@ -90,7 +111,10 @@ impl Claims<'_> {
 
     pub fn bloom_filter(&self, page: &Tally) -> Option<Finding> {
         let value = self.column.literal(page.denied.as_ref()?);
-        let finding = Finding::error("bloom_filter", format!("the Bloom filter denies {value}, which is there"));
+        let finding = Finding::error(
+            "bloom_filter",
+            format!("the Bloom filter denies {value}, which is there"),
+        );
         Some(finding.tolerated(!self.column.leaf.trusts_bloom_filter(self.meta)))
     }
 
@@ -110,8 +134,12 @@ impl Claims<'_> {
             _ => return None,
         };
         let mut extremes = chunk.extremes.0.iter().flatten();
-        let value = extremes.find(|value| self.order.rank(value).is_some_and(|it| !allowed.contains(&it)))?;
-        Some(Finding::quirk("range", format!("{} is out of range for {logical}", self.column.literal(value))))
+        let value = extremes
+            .find(|value| self.order.rank(value).is_some_and(|it| !allowed.contains(&it)))?;
+        Some(Finding::quirk(
+            "range",
+            format!("{} is out of range for {logical}", self.column.literal(value)),
+        ))
     }
 
     /// Size statistics only help a reader to allocate.
@@ -128,8 +156,11 @@ impl Claims<'_> {
         };
         let has_arrays = self.column.field.physical_type() == PhysicalType::ByteArray;
         let message = match stated.unencoded_byte_array_data_bytes {
-            Some(bytes) if has_arrays && bytes as u64 != chunk.array_bytes => {
-                format!("the byte arrays are said to take {bytes} bytes, but take {}", chunk.array_bytes)
+            Some(bytes) if has_arrays && bytes as u64 != chunk.value_bytes => {
+                format!(
+                    "the byte arrays are said to take {bytes} bytes, but take {}",
+                    chunk.value_bytes
+                )
             }
             _ if differs(&stated.repetition_level_histogram, repetition) => {
                 format!("the histogram of repetition levels should be {repetition:?}")

@@ -15,8 +15,12 @@ impl Extremes {
     pub fn offer(&mut self, order: Order, value: &[u8]) {
         match &mut self.0 {
             None => self.0 = order.compare(value, value).map(|_| [value.into(), value.into()]),
-            Some([min, _]) if order.compare(value, min) == Some(Ordering::Less) => value.clone_into(min),
-            Some([_, max]) if order.compare(value, max) == Some(Ordering::Greater) => value.clone_into(max),
+            Some([min, _]) if order.compare(value, min) == Some(Ordering::Less) => {
+                value.clone_into(min)
+            }
+            Some([_, max]) if order.compare(value, max) == Some(Ordering::Greater) => {
+                value.clone_into(max)
+            }
             Some(_) => {}
         }
     }
@@ -52,12 +56,14 @@ impl Extremes {
         }
         match (order, values) {
             _ if values.is_empty() => {}
-            (Order::Integer { signed, bits }, StoredValues::Fixed { bytes, width, .. }) => match (signed, width) {
-                (true, 4) => integers!(i32, bytes, bits),
-                (false, 4) => integers!(u32, bytes, bits),
-                (true, _) => integers!(i64, bytes, bits),
-                (false, _) => integers!(u64, bytes, bits),
-            },
+            (Order::Integer { signed, bits }, StoredValues::Fixed { bytes, width, .. }) => {
+                match (signed, width) {
+                    (true, 4) => integers!(i32, bytes, bits),
+                    (false, 4) => integers!(u32, bytes, bits),
+                    (true, _) => integers!(i64, bytes, bits),
+                    (false, _) => integers!(u64, bytes, bits),
+                }
+            }
             (Order::Float, StoredValues::Fixed { bytes, width: 2, .. }) => floats!(i16, bytes),
             (Order::Float, StoredValues::Fixed { bytes, width: 4, .. }) => floats!(i32, bytes),
             (Order::Float, StoredValues::Fixed { bytes, .. }) => floats!(i64, bytes),
@@ -79,7 +85,8 @@ impl Extremes {
     fn sift(&mut self, order: Order, values: StoredValues, head: impl Fn(usize) -> u128) {
         let (mut least, mut greatest) = ((head(0), 0), (head(0), 0));
         let beyond = |(own, at): (u128, usize), (other, other_at): (u128, usize), side| {
-            own.cmp(&other) == side || order.compare(values.get(at), values.get(other_at)) == Some(side)
+            own.cmp(&other) == side
+                || order.compare(values.get(at), values.get(other_at)) == Some(side)
         };
         for value in (1..values.len()).map(|at| (head(at), at)) {
             if value.0 <= least.0 && beyond(value, least, Ordering::Less) {

@@ -25,11 +25,16 @@ impl Inspector {
     /// Reads and checks every byte that the footer refers to, on up to `threads` threads. 0 means
     /// one for each core.
     pub fn verify(&self, threads: usize) -> Report {
-        let (mut findings, chunks) = self.check_chunks(threads, || self.check_footer(), |chunk| {
-            let pages = chunk.pieces.iter().filter_map(|piece| piece.page);
-            let counts = (pages.clone().count(), pages.filter(|it| it.layout.crc.is_some()).count());
-            (chunk.findings, chunk.occurrences, chunk.regions, counts)
-        });
+        let (mut findings, chunks) = self.check_chunks(
+            threads,
+            || self.check_footer(),
+            |chunk| {
+                let pages = chunk.pieces.iter().filter_map(|piece| piece.page);
+                let counts =
+                    (pages.clone().count(), pages.filter(|it| it.layout.crc.is_some()).count());
+                (chunk.findings, chunk.occurrences, chunk.regions, counts)
+            },
+        );
         let (mut regions, mut pages, mut checksums) = (Vec::new(), 0, 0);
         let mut neighbour = Vec::new();
         for (number, (found, occurrences, places, counts)) in chunks.into_iter().enumerate() {
@@ -62,11 +67,14 @@ impl Inspector {
             let (mut done, mut scratch) = (Vec::new(), Scratch::default());
             while let Some(task) = tasks.get(next.fetch_add(1, Ordering::Relaxed)) {
                 let places = task.clone().map(|number| self.place(number));
-                let chunks: Vec<_> = places.clone().map(|(group, it)| self.file().chunk_of(group, it)).collect();
+                let chunks: Vec<_> =
+                    places.clone().map(|(group, it)| self.file().chunk_of(group, it)).collect();
                 let mut input = self.file().chunk_input();
                 let with_rows = chunks.iter().flatten().filter(|chunk| chunk.rows > 0);
                 with_rows.clone().for_each(|chunk| input.expect(chunk));
-                self.file().source().prefetch(&Vec::from_iter(with_rows.map(|it| it.range.clone())));
+                self.file()
+                    .source()
+                    .prefetch(&Vec::from_iter(with_rows.map(|it| it.range.clone())));
                 let checked = places.zip(chunks).map(|(place, chunk)| {
                     keep(Checker::check(self, place, chunk, &mut input, &mut scratch))
                 });
@@ -94,7 +102,9 @@ impl Inspector {
         let (mut tasks, mut bytes) = (Vec::<Range<usize>>::new(), u64::MAX);
         for number in 0..footer.row_groups().len() * footer.schema().num_columns() {
             let (row_group, column) = self.place(number);
-            let len = footer.chunk_location(row_group, column).map_or(0, |it| it.range.end - it.range.start);
+            let len = footer
+                .chunk_location(row_group, column)
+                .map_or(0, |it| it.range.end - it.range.start);
             bytes = bytes.saturating_add(len);
             match tasks.last_mut() {
                 Some(task) if bytes <= TASK_BYTES => task.end += 1,

@@ -66,7 +66,16 @@ impl Report {
 impl Finding {
     pub(super) fn error(code: &'static str, message: impl Into<String>) -> Self {
         let (severity, message) = (Severity::Error, message.into());
-        Self { severity, code, message, row_group: None, column: None, name: None, page: None, bytes: None }
+        Self {
+            severity,
+            code,
+            message,
+            row_group: None,
+            column: None,
+            name: None,
+            page: None,
+            bytes: None,
+        }
     }
 
     pub(super) fn quirk(code: &'static str, message: impl Into<String>) -> Self {
@@ -82,7 +91,11 @@ impl Finding {
     }
 
     pub(super) fn in_page(self, page: &lamella_column_reader::Page) -> Self {
-        Self { page: Some(page.position.number), bytes: Some(page.position.offset..page.body().end), ..self }
+        Self {
+            page: Some(page.position.number),
+            bytes: Some(page.position.offset..page.body().end),
+            ..self
+        }
     }
 
     /// Whether it is more than a quirk.

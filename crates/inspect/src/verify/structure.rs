@@ -13,19 +13,29 @@ impl Inspector {
         let (footer, mut findings) = (self.footer(), Vec::new());
         let head = 0..MAGIC.len() as u64;
         if !self.bytes(head.clone()).is_ok_and(|it| *it == MAGIC || *it == ENCRYPTED_MAGIC) {
-            findings.push(Finding { bytes: Some(head), ..Finding::error("magic", "the file does not start with PAR1") });
+            findings.push(Finding {
+                bytes: Some(head),
+                ..Finding::error("magic", "the file does not start with PAR1")
+            });
         }
-        if !self.has_arrow_types() && let Err(error) = to_arrow(footer.schema(), None, None, &Options::default()) {
+        if !self.has_arrow_types()
+            && let Err(error) = to_arrow(footer.schema(), None, None, &Options::default())
+        {
             findings.push(Finding::error("schema", error.to_string()));
         }
         let top = describe_part::<FileMetaData>(footer.bytes(), &[], 1);
         let stated = top.as_ref().ok().and_then(|top| top.field("num_rows")).map(|it| &it.value);
         if stated != Some(&Value::Integer(footer.num_rows() as i64)) {
-            let (stated, rows) = (stated.map_or("no".into(), ToString::to_string), footer.num_rows());
-            findings.push(Finding::quirk("row_count", format!("the footer states {stated} rows, but its row groups have {rows}")));
+            let (stated, rows) =
+                (stated.map_or("no".into(), ToString::to_string), footer.num_rows());
+            findings.push(Finding::quirk(
+                "row_count",
+                format!("the footer states {stated} rows, but its row groups have {rows}"),
+            ));
         }
         for column in footer.schema().columns().filter(|column| column.has_unknown_annotation()) {
-            let message = "the annotation is unknown or does not suit the physical type, and is ignored";
+            let message =
+                "the annotation is unknown or does not suit the physical type, and is ignored";
             findings.push(Finding::quirk("annotation", message).in_column(column));
         }
         findings
@@ -42,11 +52,19 @@ impl Inspector {
             let finding = match before.filter(|before| before.bytes.end > bytes.start) {
                 _ if outside => {
                     let end = bytes.end;
-                    Some(Finding::error("offset", format!("the {what} runs to byte {end}, outside the data, which lies from 4 to {data_end}")))
+                    Some(Finding::error(
+                        "offset",
+                        format!(
+                            "the {what} runs to byte {end}, outside the data, which lies from 4 to {data_end}"
+                        ),
+                    ))
                 }
                 Some(other) => {
                     let (kind, start) = (noun(other.kind), other.bytes.start);
-                    Some(Finding::error("overlap", format!("the {what} overlaps the {kind} that starts at byte {start}")))
+                    Some(Finding::error(
+                        "overlap",
+                        format!("the {what} overlaps the {kind} that starts at byte {start}"),
+                    ))
                 }
                 None => None,
             };
@@ -64,13 +82,26 @@ impl Inspector {
 
     /// Checks that a chunk and the one `before` it agree on the groups that they share. Each list
     /// says how often the fields on its column's path occur, from the top.
-    pub(crate) fn check_neighbours(&self, (row_group, column): (usize, usize), before: &[u64], own: &[u64]) -> Option<Finding> {
+    pub(crate) fn check_neighbours(
+        &self,
+        (row_group, column): (usize, usize),
+        before: &[u64],
+        own: &[u64],
+    ) -> Option<Finding> {
         let depth = before.iter().zip(own).position(|(before, own)| before != own)?;
         let leaf = self.footer().schema().column(column);
-        let group = leaf.ancestry().nth(own.len() - 1 - depth).filter(|it| it.column_range().start < column)?;
+        let group = leaf
+            .ancestry()
+            .nth(own.len() - 1 - depth)
+            .filter(|it| it.column_range().start < column)?;
         let (path, own, before) = (group.path().join("."), own[depth], before[depth]);
-        let message = format!("by this column's levels {path:?} occurs {own} times, but by those of the column before, {before} times");
-        Some(Finding { row_group: Some(row_group), ..Finding::error("nesting", message).in_column(leaf) })
+        let message = format!(
+            "by this column's levels {path:?} occurs {own} times, but by those of the column before, {before} times"
+        );
+        Some(Finding {
+            row_group: Some(row_group),
+            ..Finding::error("nesting", message).in_column(leaf)
+        })
     }
 }
 

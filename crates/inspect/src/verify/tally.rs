@@ -16,8 +16,8 @@ pub(crate) struct Tally {
     pub rows: u64,
     /// Whether the first entry continues a row.
     pub starts_inside_row: bool,
-    /// The sum of the byte arrays' lengths.
-    pub array_bytes: u64,
+    /// The sum of the lengths of byte arrays, fixed or not.
+    pub value_bytes: u64,
     pub extremes: Extremes,
     /// The entries at each level. Both are empty for a column in no group.
     pub repetition: Vec<u64>,
@@ -60,9 +60,11 @@ impl Tally {
         self.values += page.values;
         self.nans += page.nans;
         self.rows += page.rows;
-        self.array_bytes += page.array_bytes;
+        self.value_bytes += page.value_bytes;
         page.extremes.0.iter().flatten().for_each(|value| self.extremes.offer(order, value));
-        for (all, own) in [(&mut self.repetition, &page.repetition), (&mut self.definition, &page.definition)] {
+        for (all, own) in
+            [(&mut self.repetition, &page.repetition), (&mut self.definition, &page.definition)]
+        {
             all.resize(all.len().max(own.len()), 0);
             all.iter_mut().zip(own).for_each(|(all, own)| *all += own);
         }

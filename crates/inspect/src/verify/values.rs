@@ -38,7 +38,8 @@ impl Values<'_> {
     /// Reads `page`, which has `len` entries, to its end.
     pub fn tally(&self, page: &mut StoredPage, len: usize, buffers: &mut Buffers) -> Result<Tally> {
         let mut tally = Tally::default();
-        let dictionary = self.dictionary.as_ref().map_or(StoredValues::Indexes(&[]), Dictionary::values);
+        let dictionary =
+            self.dictionary.as_ref().map_or(StoredValues::Indexes(&[]), Dictionary::values);
         // Marks spare comparing an entry twice, but going through them must not outweigh the page.
         let marks = self.order != Order::Float && dictionary.len() <= len.saturating_mul(4);
         buffers.used.clear();
@@ -46,7 +47,9 @@ impl Values<'_> {
             tally.add_levels(&entries, self.column);
             let StoredValues::Indexes(indexes) = entries.values else {
                 self.add(entries.values, &mut tally);
-                tally.denied = tally.denied.or_else(|| self.denied((0..entries.values.len()).map(|at| entries.values.get(at))));
+                tally.denied = tally.denied.or_else(|| {
+                    self.denied((0..entries.values.len()).map(|at| entries.values.get(at)))
+                });
                 continue;
             };
             let indexes_as_values = indexes.iter().map(|&index| dictionary.get(index as usize));
@@ -54,12 +57,18 @@ impl Values<'_> {
                 tally.denied = tally.denied.or_else(|| self.denied(indexes_as_values.clone()));
             }
             match dictionary {
-                StoredValues::Fixed { bytes, width, .. } if matches!(width, 4 | 8) || !marks && width > 0 => {
+                StoredValues::Fixed { bytes, width, .. }
+                    if matches!(width, 4 | 8) || !marks && width > 0 =>
+                {
                     let looked_up = &mut buffers.looked_up;
                     looked_up.resize(looked_up.len().max(indexes.len() * width), 0);
                     let out = &mut looked_up[..indexes.len() * width];
-                    lamella_kernels::gather(width, bytes, indexes, out).expect("the indexes are checked");
-                    self.add(StoredValues::Fixed { bytes: out, width, len: indexes.len() }, &mut tally);
+                    lamella_kernels::gather(width, bytes, indexes, out)
+                        .expect("the indexes are checked");
+                    self.add(
+                        StoredValues::Fixed { bytes: out, width, len: indexes.len() },
+                        &mut tally,
+                    );
                 }
                 _ if marks => {
                     buffers.used.resize(dictionary.len(), false);
@@ -68,11 +77,15 @@ impl Values<'_> {
                 _ => indexes_as_values.for_each(|value| tally.extremes.offer(self.order, value)),
             }
             if let StoredValues::Arrays { views, .. } = dictionary {
-                tally.array_bytes += indexes.iter().map(|&index| length(&views[index as usize])).sum::<u64>();
+                tally.value_bytes +=
+                    indexes.iter().map(|&index| length(&views[index as usize])).sum::<u64>();
             }
         }
         for (index, _) in buffers.used.iter().enumerate().filter(|(_, used)| **used) {
             tally.extremes.offer(self.order, dictionary.get(index));
+        }
+        if self.column.type_length() > 0 {
+            tally.value_bytes = tally.values * self.column.type_length() as u64;
         }
         Ok(tally)
     }
@@ -80,7 +93,7 @@ impl Values<'_> {
     fn add(&self, values: StoredValues, tally: &mut Tally) {
         tally.nans += tally.extremes.offer_all(self.order, values);
         if let StoredValues::Arrays { views, .. } = values {
-            tally.array_bytes += views.iter().map(length).sum::<u64>();
+            tally.value_bytes += views.iter().map(length).sum::<u64>();
         }
     }
 

@@ -22,9 +22,8 @@ def main() -> None:
             "sizes": [None if n % 89 == 0 else [n // 100] * (n // 16 % 4) for n in ROWS],
         }
     )
-    pq.write_table(
-        table, OUT / "pyarrow.parquet", row_group_size=GROUP, max_rows_per_page=512, write_page_checksum=True
-    )
+    pages = {"max_rows_per_page": 512, "data_page_version": "1.0", "write_page_checksum": True}
+    pq.write_table(table, OUT / "pyarrow.parquet", row_group_size=GROUP, write_page_index=True, **pages)
     pl.DataFrame(table).write_parquet(OUT / "polars.parquet", row_group_size=GROUP, data_page_size=4096)
     duckdb.register("source", table)
     duckdb.sql(f"copy source to '{OUT}/duckdb.parquet' (row_group_size {GROUP}, compression zstd)")

@@ -30,7 +30,10 @@ pub fn written_by(writer: &str) -> Vec<u8> {
                 .set_column_bloom_filter_enabled("kind".into(), true);
             with_arrow_rs(&rows(), properties.build())
         }
-        _ => std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/files/{writer}.parquet"))).unwrap(),
+        _ => std::fs::read(
+            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/files/{writer}.parquet")),
+        )
+        .unwrap(),
     }
 }
 
@@ -43,7 +46,8 @@ pub fn with_lamella(batches: &[RecordBatch], options: &lamella_writer::Options) 
 }
 
 pub fn with_arrow_rs(batches: &[RecordBatch], properties: WriterProperties) -> Vec<u8> {
-    let mut writer = ArrowWriter::try_new(Vec::new(), batches[0].schema(), Some(properties)).unwrap();
+    let mut writer =
+        ArrowWriter::try_new(Vec::new(), batches[0].schema(), Some(properties)).unwrap();
     batches.iter().for_each(|batch| writer.write(batch).unwrap());
     writer.into_inner().unwrap()
 }
@@ -77,9 +81,12 @@ pub fn flipped(bytes: &[u8], at: u64, bit: u8) -> Vec<u8> {
 
 fn text(batch: &RecordBatch) -> Rows {
     let options = FormatOptions::new().with_null("null");
-    let fields = batch.columns().iter().map(|array| ArrayFormatter::try_new(array, &options).unwrap());
+    let fields =
+        batch.columns().iter().map(|array| ArrayFormatter::try_new(array, &options).unwrap());
     let fields: Vec<_> = fields.collect();
-    (0..batch.num_rows()).map(|row| fields.iter().map(|it| it.value(row).to_string()).collect()).collect()
+    (0..batch.num_rows())
+        .map(|row| fields.iter().map(|it| it.value(row).to_string()).collect())
+        .collect()
 }
 
 pub fn rows(bytes: &[u8]) -> Rows {

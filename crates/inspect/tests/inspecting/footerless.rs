@@ -18,14 +18,22 @@ fn recovers_every_whole_row_group(writer: &str) {
     let bytes = written_by(writer);
     let (inspector, truth) = (inspect(&bytes), rows(&bytes));
     let (groups, footer) = (inspector.row_groups(), inspector.overview().footer.start);
-    let ends = crate::chunks(&inspector).map(|(group, it)| inspector.chunk(group, it).unwrap().bytes.unwrap().end);
+    let ends = crate::chunks(&inspector)
+        .map(|(group, it)| inspector.chunk(group, it).unwrap().bytes.unwrap().end);
     let even = (4..bytes.len() as u64).step_by(bytes.len() / 40);
     for cut in even.chain(ends.flat_map(|end| [end - 1, end, end + 3])) {
         let recovery = check(&rebuild(&bytes[..cut as usize], &bytes, None).unwrap(), &truth);
         let whole = groups.iter().rfind(|group| group.bytes.as_ref().unwrap().end <= cut);
-        assert_eq!(recovery.rows, whole.map_or(0, |group| group.rows.end), "cut at {cut}: {recovery:?}");
+        assert_eq!(
+            recovery.rows,
+            whole.map_or(0, |group| group.rows.end),
+            "cut at {cut}: {recovery:?}"
+        );
         // DuckDB has no page index to show that its pages end with their rows.
-        assert!(recovery.rows - recovery.recovered <= u64::from(writer == "duckdb"), "cut at {cut}");
+        assert!(
+            recovery.rows - recovery.recovered <= u64::from(writer == "duckdb"),
+            "cut at {cut}"
+        );
         assert!(recovery.is_complete() || cut < footer + 20, "cut at {cut}: {recovery:?}");
     }
 }
@@ -57,7 +65,8 @@ fn lamella() {
 
 #[test]
 fn columns_that_cannot_be_told_apart_are_not_guessed_at() {
-    let column = |first: i64| Arc::new(Int64Array::from_iter_values(first..first + 1200)) as ArrayRef;
+    let column =
+        |first: i64| Arc::new(Int64Array::from_iter_values(first..first + 1200)) as ArrayRef;
     let batch = RecordBatch::try_from_iter([("a", column(0)), ("b", column(5000))]).unwrap();
     let properties = WriterProperties::builder()
         .set_dictionary_enabled(false)

@@ -42,7 +42,10 @@ fn only_the_rows_of_a_damaged_page_are_lost() {
         let damaged = flipped(&bytes, page(&bytes, column, 2).body, 0);
         assert_eq!(dropped(&salvage(&damaged, &truth, false)), [(2560, 3072)], "{column}");
         let kept = salvage(&damaged, &truth, true);
-        assert_eq!((dropped(&kept), kept.losses.len(), &kept.losses[0].rows), (vec![], 1, &(2560..3072)));
+        assert_eq!(
+            (dropped(&kept), kept.losses.len(), &kept.losses[0].rows),
+            (vec![], 1, &(2560..3072))
+        );
     }
     let dictionary = flipped(&bytes, page(&bytes, "kind", 0).body, 0);
     assert_eq!(dropped(&salvage(&dictionary, &truth, false)), [(2048, 4096)]);
@@ -68,10 +71,15 @@ fn without_an_index_later_pages_are_counted_from_the_end() {
 
 #[test]
 fn no_flipped_bit_in_a_checksummed_file_gives_a_wrong_value() {
-    let batches = open(&fixture("nested.pyarrow.v1")).scan().columns(["id", "list_of_structs", "map"]).collect();
+    let batches = open(&fixture("nested.pyarrow.v1"))
+        .scan()
+        .columns(["id", "list_of_structs", "map"])
+        .collect();
     let options = lamella_writer::Options::default().page_rows(20).row_group_rows(80);
     let nested = crate::damage::with_lamella(&batches.unwrap(), &options);
-    for bytes in [without_page_index(&nested), nested, without_page_index(&fixture("delta.pyarrow.v2"))] {
+    for bytes in
+        [without_page_index(&nested), nested, without_page_index(&fixture("delta.pyarrow.v2"))]
+    {
         let truth = rows(&bytes);
         for at in (4..inspect(&bytes).overview().footer.start).step_by(bytes.len() / 300) {
             salvage(&flipped(&bytes, at, (at % 7) as u8), &truth, at % 2 == 0);
@@ -83,7 +91,8 @@ fn no_flipped_bit_in_a_checksummed_file_gives_a_wrong_value() {
 fn without_a_crc_a_page_that_its_statistics_contradict_is_lost() {
     let bytes = fixture("penguins");
     let anatomy = inspect(&bytes).anatomy(1, 1, 1, 0..1).unwrap();
-    let sign = anatomy.page.body + anatomy.entries[0].value.as_ref().unwrap().bits[0].end as u64 / 8 - 1;
+    let sign =
+        anatomy.page.body + anatomy.entries[0].value.as_ref().unwrap().bits[0].end as u64 / 8 - 1;
     let recovery = salvage(&flipped(&bytes, sign, 7), &rows(&bytes), false);
     assert_eq!(dropped(&recovery), [(236, 300)]);
     assert!(recovery.unchecked_pages > 0);
@@ -92,7 +101,14 @@ fn without_a_crc_a_page_that_its_statistics_contradict_is_lost() {
 #[test]
 fn an_encrypted_file_is_not_handed_out_unasked() {
     let algorithm = EncryptionAlgorithm::AesGcmV1(AesGcm::default());
-    let bytes = with_footer(&fixture("penguins"), |footer| footer.encryption_algorithm = Some(algorithm));
-    assert!(matches!(Salvage::new(open(&bytes), &SalvageOptions::default()), Err(Error::Encrypted)));
-    assert!(Salvage::new(open(&bytes), &SalvageOptions { plaintext: true, ..Default::default() }).is_ok());
+    let bytes =
+        with_footer(&fixture("penguins"), |footer| footer.encryption_algorithm = Some(algorithm));
+    assert!(matches!(
+        Salvage::new(open(&bytes), &SalvageOptions::default()),
+        Err(Error::Encrypted)
+    ));
+    assert!(
+        Salvage::new(open(&bytes), &SalvageOptions { plaintext: true, ..Default::default() })
+            .is_ok()
+    );
 }

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use lamella_column_reader::{EntryBuffers, Page, StoredPage, StoredValues, Workspace, count_levels};
+use lamella_column_reader::{
+    EntryBuffers, Page, StoredPage, StoredValues, Workspace, count_levels,
+};
 use lamella_file_metadata::Codec;
 use lamella_page_header::Content;
 use lamella_schema::Column;
@@ -48,11 +50,16 @@ impl<'a> Fitter<'a> {
         for (number, &codec) in codecs.iter().enumerate() {
             let leaf = like.column(number)?;
             let (column, is_text) = (leaf.field, leaf.is_text());
-            let storage = (i32::from(column.physical_type()), column.type_length(), is_text, codec.id());
-            columns.push(*numbers.entry((storage, column.max_definition(), column.max_repetition())).or_insert_with(|| {
-                kinds.push(Kind { column, is_text, codec });
-                kinds.len() - 1
-            }));
+            let storage =
+                (i32::from(column.physical_type()), column.type_length(), is_text, codec.id());
+            columns.push(
+                *numbers
+                    .entry((storage, column.max_definition(), column.max_repetition()))
+                    .or_insert_with(|| {
+                        kinds.push(Kind { column, is_text, codec });
+                        kinds.len() - 1
+                    }),
+            );
         }
         let (workspace, buffers) = Default::default();
         Ok(Self { walked, kinds, columns, known: HashMap::new(), workspace, buffers })
@@ -77,20 +84,30 @@ impl<'a> Fitter<'a> {
     fn decode(&mut self, page: Page, kind: usize) -> Result<Fit> {
         let Kind { column, is_text, codec } = self.kinds[kind];
         let Walked { stream, input, .. } = &mut self.walked;
-        let is_packed = page.layout.is_compressed() || stream.chunk().quirks.compresses_every_v2_page;
+        let is_packed =
+            page.layout.is_compressed() || stream.chunk().quirks.compresses_every_v2_page;
         let mut load = |codec| {
             let codec = if is_packed { codec } else { Codec::Uncompressed };
             let body = stream.load(&Page { codec, ..page }, input, &mut self.workspace);
             body.ok().filter(|body| body.len() == page.layout.len)
         };
         let Some(body) = load(codec) else {
-            let mut others: Vec<_> = self.kinds.iter().map(|kind| kind.codec).filter(|&it| it != codec).collect();
+            let mut others: Vec<_> =
+                self.kinds.iter().map(|kind| kind.codec).filter(|&it| it != codec).collect();
             others.dedup();
-            return Ok(if others.into_iter().any(|it| load(it).is_some()) { Fit::No } else { Fit::Unreadable });
+            return Ok(if others.into_iter().any(|it| load(it).is_some()) {
+                Fit::No
+            } else {
+                Fit::Unreadable
+            });
         };
         let mut decoder = match page.layout.content {
-            Content::Dictionary { values, encoding } => StoredPage::dictionary(&body, values, encoding, column, is_text)?,
-            Content::Data(layout) => StoredPage::data(&body, &layout, column, is_text, Some(usize::MAX), Vec::new())?,
+            Content::Dictionary { values, encoding } => {
+                StoredPage::dictionary(&body, values, encoding, column, is_text)?
+            }
+            Content::Data(layout) => {
+                StoredPage::data(&body, &layout, column, is_text, Some(usize::MAX), Vec::new())?
+            }
             Content::Other => return Ok(Fit::No),
         };
         let (mut rows, mut inside, mut dictionary) = (0, None, 0);

@@ -9,8 +9,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use lamella::{ParquetFile, Source};
-use lamella_column_reader::{Page, Quirks};
+use lamella::{OpenOptions, ParquetFile, Source};
+use lamella_column_reader::{Limits, Page, Quirks};
 use lamella_file_metadata::{Codec, ColumnChunk, ColumnMetaData, FileMetaData, keys, thrift};
 use lamella_page_header::{Content, DataLayout, Framing};
 
@@ -31,18 +31,28 @@ pub(super) struct Rebuilt {
 
 /// The pages of a file that has no usable footer, numbered through the file.
 pub fn loose_pages(source: Arc<dyn Source>) -> Result<PageList> {
-    let Walked { pages, end, ending, mut stream, mut input } = walk(&source, Quirks::default())?;
-    let pages = pages.iter().map(|page| PageSummary::read(page, &mut stream, &mut input, None, true));
+    let Walked { pages, end, ending, mut stream, mut input } =
+        walk(&source, Quirks::default(), Limits::default())?;
+    let pages =
+        pages.iter().map(|page| PageSummary::read(page, &mut stream, &mut input, None, true));
     let pages = pages.collect::<Result<Vec<_>>>()?;
     let problem = match ending {
         Ending::Sealed => "the pages are all there, but the footer is not",
         Ending::ChunkEnd | Ending::Cut => "the file is cut off",
         Ending::Damage => "no page header parses",
     };
-    Ok(PageList { total: pages.len() as u64, pages, problems: vec![format!("byte {end}: {problem}")] })
+    Ok(PageList {
+        total: pages.len() as u64,
+        pages,
+        problems: vec![format!("byte {end}: {problem}")],
+    })
 }
 
-pub(super) fn rebuild(source: Arc<dyn Source>, like: &ParquetFile, group_rows: Option<u64>) -> Result<Rebuilt> {
+pub(super) fn rebuild(
+    source: Arc<dyn Source>,
+    like: &ParquetFile,
+    group_rows: Option<u64>,
+) -> Result<Rebuilt> {
     let like = Inspector::new(like.clone());
     let (footer, columns) = (like.footer(), like.footer().schema().num_columns());
     if like.is_encrypted() {
@@ -54,7 +64,8 @@ pub(super) fn rebuild(source: Arc<dyn Source>, like: &ParquetFile, group_rows: O
     let chunks = chunks.collect::<lamella::Result<Vec<_>>>()?;
     let codecs: Vec<_> = chunks.iter().map(|chunk| chunk.codec).collect();
 
-    let mut walked = walk(&source, chunks[0].quirks)?;
+    let limits = like.file().chunk_input().limits;
+    let mut walked = walk(&source, chunks[0].quirks, limits)?;
     drop_doubtful(&mut walked);
     let mut fitter = Fitter::new(walked, &like, &codecs)?;
     let (groups, stop) = Search::run(&mut fitter, group_rows);
@@ -67,7 +78,9 @@ pub(super) fn rebuild(source: Arc<dyn Source>, like: &ParquetFile, group_rows: O
         Stop::Done if *ending == Ending::Sealed => None,
         Stop::Ambiguous(sizes) => Some(ambiguity(sizes)),
         _ if *ending == Ending::Damage => Some(format!("no page header parses at byte {end}")),
-        _ if *ending == Ending::Sealed => Some("a damaged page leaves the next row group's rows uncounted".into()),
+        _ if *ending == Ending::Sealed => {
+            Some("a damaged page leaves the next row group's rows uncounted".into())
+        }
         Stop::Incomplete => Some("the file is cut off inside a row group".into()),
         Stop::Done => Some("the file is cut off, and more row groups may have followed".into()),
     };
@@ -75,14 +88,19 @@ pub(super) fn rebuild(source: Arc<dyn Source>, like: &ParquetFile, group_rows: O
     let tail = cause.map(|cause| Tail { bytes: data_end..source.len(), ambiguous, cause });
 
     // Pages end with their rows in version 2, and wherever the writer indexes them.
-    let is_v1 = |page: &Page| matches!(page.layout.content, Content::Data(DataLayout { framing: Framing::V1 { .. }, .. }));
+    let is_v1 = |page: &Page| {
+        matches!(page.layout.content, Content::Data(DataLayout { framing: Framing::V1 { .. }, .. }))
+    };
     let last_row_is_open = (used == pages.len() && matches!(ending, Ending::Cut | Ending::Damage))
         && pages.last().is_some_and(is_v1)
         && !fitter.is_flat(columns - 1)
         && like.column_chunk(sample, columns - 1)?.offset_index_offset.is_none();
 
     let footer = new_footer(&like, &codecs, pages, &groups)?;
-    let file = ParquetFile::new(Spliced { source, data_end, footer })?;
+    let file = OpenOptions::default()
+        .page_bytes(limits.page_bytes)
+        .row_bytes(limits.row_bytes)
+        .open_source(Spliced { source, data_end, footer })?;
     Ok(Rebuilt { file, tail, last_row_is_open })
 }
 
@@ -102,7 +120,8 @@ fn drop_doubtful(walked: &mut Walked) {
 }
 
 fn ambiguity(sizes: &[Option<u64>]) -> String {
-    let mut sizes: Vec<_> = sizes.iter().map(|rows| rows.map_or("more".into(), |rows| rows.to_string())).collect();
+    let mut sizes: Vec<_> =
+        sizes.iter().map(|rows| rows.map_or("more".into(), |rows| rows.to_string())).collect();
     if sizes.len() > 6 {
         sizes.splice(3..sizes.len() - 2, ["…".into()]);
     }
@@ -110,14 +129,23 @@ fn ambiguity(sizes: &[Option<u64>]) -> String {
         Some((last, others)) => format!("{} or {last}", others.join(", ")),
         None => "many numbers of".into(),
     };
-    format!("the pages do not show where one column ends and the next begins: the next row group could have {choices} rows")
+    format!(
+        "the pages do not show where one column ends and the next begins: the next row group could have {choices} rows"
+    )
 }
 
-fn new_footer(like: &Inspector, codecs: &[Codec], pages: &[Page], groups: &[Group]) -> Result<Bytes> {
+fn new_footer(
+    like: &Inspector,
+    codecs: &[Codec],
+    pages: &[Page],
+    groups: &[Group],
+) -> Result<Bytes> {
     let footer = like.footer();
     let chunk = |((column, numbers), &codec): ((lamella_schema::Column, &Range<usize>), &Codec)| {
         let pages = &pages[numbers.clone()];
-        let entries = |page: &Page| if let Content::Data(data) = page.layout.content { data.entries } else { 0 };
+        let entries = |page: &Page| {
+            if let Content::Data(data) = page.layout.content { data.entries } else { 0 }
+        };
         let sum = |of: &dyn Fn(&Page) -> usize| pages.iter().map(|page| of(page) as i64).sum();
         let meta = ColumnMetaData {
             physical_type: column.physical_type(),
@@ -137,7 +165,11 @@ fn new_footer(like: &Inspector, codecs: &[Codec], pages: &[Page], groups: &[Grou
     });
     // The other notes describe the other file's rows.
     let mut notes = footer.key_values();
-    notes.retain(|note| [keys::ARROW_SCHEMA, keys::SPARK_VERSION, keys::SPARK_SCHEMA].map(str::as_bytes).contains(&note.key));
+    notes.retain(|note| {
+        [keys::ARROW_SCHEMA, keys::SPARK_VERSION, keys::SPARK_SCHEMA]
+            .map(str::as_bytes)
+            .contains(&note.key)
+    });
     let metadata = FileMetaData {
         version: footer.version(),
         schema: footer.schema().elements().collect(),
@@ -165,7 +197,9 @@ impl Source for Spliced {
     }
 
     fn read(&self, Range { start, end }: Range<u64>) -> io::Result<Bytes> {
-        let footer = self.footer.read(start.saturating_sub(self.data_end)..end.saturating_sub(self.data_end))?;
+        let footer = self
+            .footer
+            .read(start.saturating_sub(self.data_end)..end.saturating_sub(self.data_end))?;
         if start >= self.data_end {
             return Ok(footer);
         }

@@ -105,7 +105,8 @@ impl<'a, 'f> Search<'a, 'f> {
     }
 
     fn choices(&mut self, start: usize) -> Choices {
-        let (count, is_sealed) = (self.fitter.walked.pages.len(), self.fitter.walked.ending == Ending::Sealed);
+        let (count, is_sealed) =
+            (self.fitter.walked.pages.len(), self.fitter.walked.ending == Ending::Sealed);
         let mut sizes = Vec::new();
         let first = self.chunk(start, 0, u64::MAX, &mut |rows| sizes.push(rows));
         sizes.dedup();
@@ -116,15 +117,24 @@ impl<'a, 'f> Search<'a, 'f> {
             sizes.drain(..sizes.len().saturating_sub(1));
             self.group_rows = None;
         }
-        let is_too_long = sizes.last().zip(self.group_rows).is_some_and(|(&rows, most)| rows >= most);
-        choices.runs_out = matches!(first, Outcome::RunsOut) && !is_too_long && (sizes.is_empty() || self.fitter.columns() > 1);
-        for rows in sizes.into_iter().filter(|&rows| self.group_rows.is_none_or(|most| rows <= most)).collect::<Vec<_>>() {
+        let is_too_long =
+            sizes.last().zip(self.group_rows).is_some_and(|(&rows, most)| rows >= most);
+        choices.runs_out = matches!(first, Outcome::RunsOut)
+            && !is_too_long
+            && (sizes.is_empty() || self.fitter.columns() > 1);
+        for rows in sizes
+            .into_iter()
+            .filter(|&rows| self.group_rows.is_none_or(|most| rows <= most))
+            .collect::<Vec<_>>()
+        {
             let is_short = self.group_rows.is_some_and(|most| rows < most);
             match self.group(start, rows) {
                 _ if self.is_exhausted(count) => break,
                 Outcome::Whole(chunks) => match chunks.last().map_or(count, |chunk| chunk.end) {
                     // Only the last group may be short, and only a seal shows that it is whole.
-                    end if is_short && (end < count || !is_sealed) => choices.runs_out |= end == count,
+                    end if is_short && (end < count || !is_sealed) => {
+                        choices.runs_out |= end == count
+                    }
                     end => choices.groups.push((rows, end)),
                 },
                 Outcome::RunsOut => choices.runs_out = true,
@@ -147,7 +157,13 @@ impl<'a, 'f> Search<'a, 'f> {
     }
 
     /// Where a chunk of `column` that has `rows` ends. `passed` gets its rows so far, page by page.
-    fn chunk(&mut self, start: usize, column: usize, rows: u64, passed: &mut dyn FnMut(u64)) -> Outcome<usize> {
+    fn chunk(
+        &mut self,
+        start: usize,
+        column: usize,
+        rows: u64,
+        passed: &mut dyn FnMut(u64),
+    ) -> Outcome<usize> {
         let (mut found, mut entries) = (0, 0);
         for at in start..self.fitter.walked.pages.len() {
             let pages = &self.fitter.walked.pages;
@@ -157,7 +173,10 @@ impl<'a, 'f> Search<'a, 'f> {
             let ended = if is_full { Outcome::Whole(at) } else { Outcome::Fails };
             (self.steps, self.furthest) = (self.steps + 1, self.furthest.max(at));
             let is_flat = self.fitter.is_flat(column);
-            if is_apart || is_full && is_flat || !is_first && matches!(content, Content::Dictionary { .. }) {
+            if is_apart
+                || is_full && is_flat
+                || !is_first && matches!(content, Content::Dictionary { .. })
+            {
                 return ended;
             }
             found += match (content, self.fitter.fit(at, column)) {
@@ -170,7 +189,10 @@ impl<'a, 'f> Search<'a, 'f> {
                 // The rows in it cannot be counted, so nothing after it can be placed.
                 (_, Fit::Unreadable) => return if is_full { ended } else { Outcome::RunsOut },
                 (_, Fit::Yes { rows, starts_inside_row, dictionary }) => {
-                    if dictionary > entries || starts_inside_row && found == 0 || is_full && rows > 0 {
+                    if dictionary > entries
+                        || starts_inside_row && found == 0
+                        || is_full && rows > 0
+                    {
                         return ended;
                     }
                     rows

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lamella::Source;
 use lamella_bloom_filter::Layout;
-use lamella_column_reader::{Chunk, Input, Page, PageStream, Position, Quirks};
+use lamella_column_reader::{Chunk, Input, Limits, Page, PageStream, Position, Quirks};
 use lamella_file_metadata::{Codec, ColumnChunk, ColumnMetaData, ENCRYPTED_MAGIC, MAGIC, Thrift};
 use lamella_page_header::{PageHeader, PageType};
 use lamella_page_index::{ColumnIndex, OffsetIndex};
@@ -43,7 +43,7 @@ enum Filler {
     Stop(Ending),
 }
 
-pub(super) fn walk(source: &Arc<dyn Source>, quirks: Quirks) -> Result<Walked> {
+pub(super) fn walk(source: &Arc<dyn Source>, quirks: Quirks, limits: Limits) -> Result<Walked> {
     let (start, len) = (MAGIC.len() as u64, source.len());
     match source.read(0..len.min(64))? {
         head if head.starts_with(&MAGIC) => {}
@@ -51,8 +51,18 @@ pub(super) fn walk(source: &Arc<dyn Source>, quirks: Quirks) -> Result<Walked> {
         _ if len == 0 => return Err(lamella_file_metadata::Error::Empty.into()),
         head => return Err(lamella_file_metadata::Error::NoMagic.given_head(&head).into()),
     }
-    let all = Chunk { range: start..len, codec: Codec::Uncompressed, rows: 0, entries: 0, quirks, locations: None };
-    let (mut stream, mut input) = (PageStream::new(all), Input::new(Arc::new(Fetcher(source.clone()))));
+    let all = Chunk {
+        range: start..len,
+        codec: Codec::Uncompressed,
+        rows: 0,
+        entries: 0,
+        quirks,
+        locations: None,
+        cipher: None,
+    };
+    let (mut stream, mut input) =
+        (PageStream::new(all), Input::new(Arc::new(Fetcher(source.clone()))));
+    input.limits = limits;
     let (mut pages, mut ending, mut indexes_end_the_file) = (Vec::new(), Ending::Cut, true);
     loop {
         let position = stream.position();
@@ -66,9 +76,12 @@ pub(super) fn walk(source: &Arc<dyn Source>, quirks: Quirks) -> Result<Walked> {
             }
             Err(_) => match filler(&**source, position.offset)? {
                 Filler::AfterChunk(len) => (len, Ending::ChunkEnd),
-                Filler::PageIndex(len) => (len, if indexes_end_the_file { Ending::Sealed } else { Ending::ChunkEnd }),
+                Filler::PageIndex(len) => {
+                    (len, if indexes_end_the_file { Ending::Sealed } else { Ending::ChunkEnd })
+                }
                 Filler::Stop(stop) => {
-                    ending = if ending == Ending::Cut || stop == Ending::Sealed { stop } else { ending };
+                    ending =
+                        if ending == Ending::Cut || stop == Ending::Sealed { stop } else { ending };
                     break;
                 }
             },
@@ -96,12 +109,18 @@ fn filler(source: &dyn Source, offset: u64) -> Result<Filler> {
         };
         return Ok(if let Ok((header, _)) = PageHeader::parse(&bytes) {
             // Its body is cut off. A dictionary would have begun a new chunk.
-            Filler::Stop(if header.page_type == PageType::DictionaryPage { Ending::ChunkEnd } else { Ending::Cut })
+            Filler::Stop(if header.page_type == PageType::DictionaryPage {
+                Ending::ChunkEnd
+            } else {
+                Ending::Cut
+            })
         } else if let Ok(layout) = Layout::parse(&bytes) {
             Filler::AfterChunk(layout.bitset().end as u64)
         } else if ColumnIndex::parse(&bytes).is_ok() || OffsetIndex::parse(&bytes).is_ok() {
             Filler::PageIndex(len)
-        } else if ColumnMetaData::parse(&bytes).is_ok() || ColumnChunk::parse(&bytes).is_ok_and(|it| it.0.meta_data.is_some()) {
+        } else if ColumnMetaData::parse(&bytes).is_ok()
+            || ColumnChunk::parse(&bytes).is_ok_and(|it| it.0.meta_data.is_some())
+        {
             Filler::AfterChunk(len)
         } else {
             Filler::Stop(Ending::Damage)
@@ -116,5 +135,8 @@ fn starts_footer(bytes: &[u8]) -> Option<bool> {
     reader.skip_field(version).ok()?;
     let schema = reader.next_field(&mut last_id).ok()??;
     let fields = [version, schema].map(|field| (field.id, field.wire_type));
-    Some(fields == [(1, WireType::I32), (2, WireType::List)] && reader.list_header().ok()?.1 == WireType::Struct)
+    Some(
+        fields == [(1, WireType::I32), (2, WireType::List)]
+            && reader.list_header().ok()?.1 == WireType::Struct,
+    )
 }

@@ -7,12 +7,12 @@ mod totals;
 use std::ops::Range;
 
 use lamella_column_reader::{Chunk, Input, Page, PageStream, Workspace};
-use lamella_file_metadata::ColumnChunk;
 
 use super::Finding;
 use super::claims::Claims;
 use super::tally::Tally;
 use super::values::{Buffers, Values};
+use crate::chunk::Stated;
 use crate::model::Region;
 use crate::order::Order;
 use crate::{Error, Inspector, Result};
@@ -51,8 +51,7 @@ pub(super) struct Scratch {
 }
 
 pub(super) struct Checker<'a> {
-    inspector: &'a Inspector,
-    stated: &'a ColumnChunk<'a>,
+    stated: &'a Stated<'a>,
     claims: Claims<'a>,
     values: Values<'a>,
     stream: PageStream,
@@ -76,15 +75,25 @@ impl Checker<'_> {
             return checked;
         }
         let check = || -> Result<()> {
-            let (chunk, column, stated) = (chunk?, inspector.column(column)?, inspector.column_chunk(row_group, column)?);
-            let meta = stated.meta_data.as_ref().ok_or(lamella_file_metadata::Error::NoColumnMetaData)?;
+            let (chunk, column, stated) =
+                (chunk?, inspector.column(column)?, inspector.stated_chunk(row_group, column)?);
+            let meta = stated
+                .chunk
+                .meta_data
+                .as_ref()
+                .ok_or(lamella_file_metadata::Error::NoColumnMetaData)?;
             let order = Order::of(&column);
-            checked.regions = inspector.chunk_regions(row_group, column.field.index(), &stated);
+            checked.regions = stated.regions();
             let mut checker = Checker {
-                inspector,
                 stated: &stated,
                 claims: Claims { column: &column, meta, order },
-                values: Values { column: column.field, order, filter: None, dictionary: None, denies_entries: false },
+                values: Values {
+                    column: column.field,
+                    order,
+                    filter: None,
+                    dictionary: None,
+                    denies_entries: false,
+                },
                 stream: PageStream::new(chunk),
                 input,
                 scratch,
@@ -98,11 +107,18 @@ impl Checker<'_> {
             Ok(())
         };
         if let Err(error) = check() {
-            let code = if matches!(&error, Error::Read(it) if it.is_unsupported()) { "unreadable" } else { "metadata" };
+            let code = if matches!(&error, Error::Read(it) if it.is_unsupported()) {
+                "unreadable"
+            } else {
+                "metadata"
+            };
             checked.findings.push(Finding::error(code, error.cause()));
         }
         let leaf = inspector.footer().schema().column(column);
-        let placed = checked.findings.drain(..).map(|it| Finding { row_group: Some(row_group), ..it.in_column(leaf) });
+        let placed = checked
+            .findings
+            .drain(..)
+            .map(|it| Finding { row_group: Some(row_group), ..it.in_column(leaf) });
         checked.findings = placed.collect();
         checked
     }
@@ -110,7 +126,8 @@ impl Checker<'_> {
     /// A writer's quirk tends to be in every page, so it is noted once for a chunk.
     fn note(&mut self, finding: Finding) {
         let findings = &mut self.checked.findings;
-        match findings.iter().take_while(|it| !it.is_error()).position(|it| it.code == finding.code) {
+        match findings.iter().take_while(|it| !it.is_error()).position(|it| it.code == finding.code)
+        {
             _ if finding.is_error() => findings.push(finding),
             None => findings.insert(0, finding),
             Some(_) => {}

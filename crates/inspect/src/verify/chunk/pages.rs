@@ -34,9 +34,12 @@ impl Checker<'_> {
                 self.stream.seek(Position { number: position.number + 1, offset: next });
             }
             let bytes = position.offset..self.stream.position().offset;
-            let data = page.and_then(|page| if let Content::Data(it) = page.layout.content { Some(it) } else { None });
+            let data = page.and_then(|page| {
+                if let Content::Data(it) = page.layout.content { Some(it) } else { None }
+            });
             entries += data.map_or(0, |data| data.entries as u64);
-            let lacks_dictionary = self.values.dictionary.is_none() && data.is_some_and(|it| is_indexed(it.encoding));
+            let lacks_dictionary =
+                self.values.dictionary.is_none() && data.is_some_and(|it| is_indexed(it.encoding));
             let tally = tally.map_err(|error| match &damage {
                 // That has been said, of the dictionary.
                 Some(cause) if lacks_dictionary => format!("its dictionary is lost: {cause}"),
@@ -44,7 +47,11 @@ impl Checker<'_> {
                     let finding = failure(error);
                     damage.get_or_insert(finding.message.clone());
                     let message = finding.message.clone();
-                    self.note(Finding { page: Some(position.number), bytes: Some(bytes.clone()), ..finding });
+                    self.note(Finding {
+                        page: Some(position.number),
+                        bytes: Some(bytes.clone()),
+                        ..finding
+                    });
                     message
                 }
             });
@@ -65,18 +72,26 @@ impl Checker<'_> {
         match page.layout.content {
             Content::Dictionary { values, encoding } => {
                 let mut decoder = StoredPage::dictionary(&body, values, encoding, field, text)?;
-                self.values.set_dictionary(Dictionary::read(&mut decoder, &mut self.scratch.buffers.entries)?);
+                self.values.set_dictionary(Dictionary::read(
+                    &mut decoder,
+                    &mut self.scratch.buffers.entries,
+                )?);
             }
             Content::Data(layout) if layout.entries > 0 => {
                 let dictionary = self.values.dictionary.as_ref().map(|it| it.len);
-                let mut decoder = StoredPage::data(&body, &layout, field, text, dictionary, previous)?;
-                let tally = self.values.tally(&mut decoder, layout.entries, &mut self.scratch.buffers)?;
+                let mut decoder =
+                    StoredPage::data(&body, &layout, field, text, dictionary, previous)?;
+                let tally =
+                    self.values.tally(&mut decoder, layout.entries, &mut self.scratch.buffers)?;
                 if self.stream.chunk().quirks.carries_delta_prefix {
                     self.previous = decoder.previous().unwrap_or_default().into();
                 }
                 let stray = self.claims.levels(&tally).map(|finding| finding.message);
-                let inside = (is_first && tally.starts_inside_row).then(|| "the first entry continues a row that never began".into());
-                return stray.or(inside).map_or(Ok(tally), |cause| Err(ColumnError::Decode(cause.into()).into()));
+                let inside = (is_first && tally.starts_inside_row)
+                    .then(|| "the first entry continues a row that never began".into());
+                return stray
+                    .or(inside)
+                    .map_or(Ok(tally), |cause| Err(ColumnError::Decode(cause.into()).into()));
             }
             _ => self.previous = previous,
         }
@@ -86,21 +101,33 @@ impl Checker<'_> {
     /// Holds the last piece against its header, and against what is claimed of its whole chunk.
     fn check_header(&mut self) {
         let at = self.checked.pieces.len() - 1;
-        let Piece { page: Some(page), tally: Ok(tally), .. } = &self.checked.pieces[at] else { return };
+        let Piece { page: Some(page), tally: Ok(tally), .. } = &self.checked.pieces[at] else {
+            return;
+        };
         let Ok(bytes) = self.stream.header(page, self.input) else { return };
         let Ok((header, _)) = PageHeader::parse(&bytes) else { return };
         let mut findings = Vec::new();
-        if page.codec == Codec::Uncompressed && page.layout.len != page.layout.stored_len {
+        let is_bare = page.codec == Codec::Uncompressed && self.stream.chunk().cipher.is_none();
+        if is_bare && page.layout.len != page.layout.stored_len {
             let (stored, stated) = (page.layout.stored_len, page.layout.len);
-            findings.push(Finding::quirk("page_size", format!("an uncompressed page of {stored} bytes is said to expand to {stated}")));
+            findings.push(Finding::quirk(
+                "page_size",
+                format!("an uncompressed page of {stored} bytes is said to expand to {stated}"),
+            ));
         }
         if header.crc.is_some() && page.layout.crc.is_none() {
-            findings.push(Finding::quirk("zero_crc", "this writer puts 0 where it means that there is no CRC"));
+            findings.push(Finding::quirk(
+                "zero_crc",
+                "this writer puts 0 where it means that there is no CRC",
+            ));
         }
         if let Some(v2) = header.data_page_header_v2 {
             let (stated, found) = ((v2.num_rows, v2.num_nulls), (tally.rows, tally.nulls()));
             if (stated.0 as u64, stated.1 as u64) != found {
-                let message = format!("the header states {} rows and {} nulls, but there are {} and {}", stated.0, stated.1, found.0, found.1);
+                let message = format!(
+                    "the header states {} rows and {} nulls, but there are {} and {}",
+                    stated.0, stated.1, found.0, found.1
+                );
                 findings.push(Finding::quirk("header_counts", message));
             }
             if tally.starts_inside_row {
@@ -120,15 +147,22 @@ impl Checker<'_> {
     fn find_page(&mut self, range: Range<u64>) -> Option<u64> {
         // Every header starts with its type, whose field is marked by the same byte.
         let mark = PageHeader::default().to_bytes()[0];
-        let (mut next, end) = (range.start, self.claims.meta.total_compressed_size as u64 + self.stream.chunk().range.start);
+        let (mut next, end) = (
+            range.start,
+            self.claims.meta.total_compressed_size as u64 + self.stream.chunk().range.start,
+        );
         while next < range.end {
-            let (start, window) = (next, self.inspector.bytes(next..range.end.min(next + SEARCHED)).ok()?);
+            let (start, window) =
+                (next, self.stated.inspector.bytes(next..range.end.min(next + SEARCHED)).ok()?);
             for (offset, _) in (start..).zip(&window).filter(|&(_, &byte)| byte == mark) {
                 if offset < next {
                     continue;
                 }
                 next = offset;
-                while next < end && let Ok(page) = self.stream.page_at(Position { number: 0, offset: next }, self.input) {
+                while next < end
+                    && let Ok(page) =
+                        self.stream.page_at(Position { number: 0, offset: next }, self.input)
+                {
                     next = page.body().end;
                 }
                 if next == end && offset < end {
@@ -146,8 +180,12 @@ fn failure(error: Error) -> Finding {
     let error = lamella::Error::from(error.into_failure().kind);
     let code = match error.kind() {
         _ if error.is_unsupported() => "unreadable",
-        lamella::ErrorKind::Column(ColumnError::Page(lamella_page_header::Error::Checksum { .. })) => "checksum",
-        lamella::ErrorKind::Column(ColumnError::Utf8) => return Finding::error("utf8", "a string is not valid UTF-8"),
+        lamella::ErrorKind::Column(ColumnError::Page(lamella_page_header::Error::Checksum {
+            ..
+        })) => "checksum",
+        lamella::ErrorKind::Column(ColumnError::Utf8) => {
+            return Finding::error("utf8", "a string is not valid UTF-8");
+        }
         lamella::ErrorKind::Io(_) => "unreadable",
         _ => "page",
     };

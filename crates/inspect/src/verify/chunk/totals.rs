@@ -17,18 +17,27 @@ impl Checker<'_> {
         let (chunk, field) = (self.stream.chunk().clone(), self.values.column);
         if total.rows != chunk.rows {
             let (found, stated) = (total.rows, chunk.rows);
-            return self.note(Finding::error("row_count", format!("the column has {found} rows, but its row group has {stated}")));
+            return self.note(Finding::error(
+                "row_count",
+                format!("the column has {found} rows, but its row group has {stated}"),
+            ));
         }
         if total.entries != chunk.entries {
-            let message = format!("the pages have {} entries, but the footer states {}", total.entries, chunk.entries);
+            let message = format!(
+                "the pages have {} entries, but the footer states {}",
+                total.entries, chunk.entries
+            );
             // Outside lists, the count of rows settles it.
-            self.note(Finding::error("value_count", message).tolerated(field.max_repetition() == 0));
+            self.note(
+                Finding::error("value_count", message).tolerated(field.max_repetition() == 0),
+            );
         }
         self.checked.occurrences = total.occurrences(field);
 
         // The bounds have been held against each page.
         let stated = self.claims.meta.statistics.unwrap_or_default();
-        let findings = self.claims.statistics("the footer", &stated, &total).filter(|it| it.code != "bounds");
+        let findings =
+            self.claims.statistics("the footer", &stated, &total).filter(|it| it.code != "bounds");
         for finding in findings.chain(self.claims.range(&total)).chain(self.claims.sizes(&total)) {
             self.contradict(0..self.checked.pieces.len(), finding);
         }
@@ -39,41 +48,71 @@ impl Checker<'_> {
         let (meta, field) = (self.claims.meta, self.values.column);
         if meta.physical_type != field.physical_type() {
             let (stated, own) = (meta.physical_type, field.physical_type());
-            self.note(Finding::error("metadata", format!("the chunk's type is {stated}, but the schema's is {own}")));
+            self.note(Finding::error(
+                "metadata",
+                format!("the chunk's type is {stated}, but the schema's is {own}"),
+            ));
         }
         if !meta.path_in_schema.iter().rev().eq(field.ancestry().map(|it| it.name())) {
-            self.note(Finding::quirk("path", format!("the chunk calls its column {:?}", meta.path_in_schema.join("."))));
+            self.note(Finding::quirk(
+                "path",
+                format!("the chunk calls its column {:?}", meta.path_in_schema.join(".")),
+            ));
         }
     }
 
     fn check_layout(&mut self, start: u64) {
         let meta = self.claims.meta;
         let pages = || self.checked.pieces.iter().filter_map(|piece| piece.page);
-        let is_dictionary = |page: &lamella_column_reader::Page| matches!(page.layout.content, Content::Dictionary { .. });
+        let is_dictionary = |page: &lamella_column_reader::Page| {
+            matches!(page.layout.content, Content::Dictionary { .. })
+        };
         let mut findings = Vec::new();
         let stored = self.stream.position().offset - start;
         if stored as i64 != meta.total_compressed_size {
             let stated = meta.total_compressed_size;
-            findings.push(Finding::quirk("chunk_size", format!("the pages take {stored} bytes, but the footer states {stated}")));
+            findings.push(Finding::quirk(
+                "chunk_size",
+                format!("the pages take {stored} bytes, but the footer states {stated}"),
+            ));
         }
-        let first = pages().find(|page| !is_dictionary(page)).map(|page| page.position.offset as i64);
+        let first =
+            pages().find(|page| !is_dictionary(page)).map(|page| page.position.offset as i64);
         if let Some(first) = first.filter(|&first| first != meta.data_page_offset) {
             let stated = meta.data_page_offset;
-            findings.push(Finding::quirk("data_page_offset", format!("the first data page is at byte {first}, but the footer states {stated}")));
+            findings.push(Finding::quirk(
+                "data_page_offset",
+                format!("the first data page is at byte {first}, but the footer states {stated}"),
+            ));
         }
         if let Some(page) = pages().skip(1).find(is_dictionary) {
-            findings.push(Finding::quirk("late_dictionary", "a dictionary page is not the chunk's first").in_page(&page));
+            findings.push(
+                Finding::quirk("late_dictionary", "a dictionary page is not the chunk's first")
+                    .in_page(&page),
+            );
         }
-        let mut used = pages().filter_map(|page| if let Content::Data(it) = page.layout.content { Some(it.encoding) } else { None });
+        let mut used = pages().filter_map(|page| {
+            if let Content::Data(it) = page.layout.content { Some(it.encoding) } else { None }
+        });
         if let Some(encoding) = used.find(|encoding| !meta.encodings.contains(encoding)) {
-            findings.push(Finding::quirk("encodings", format!("the footer's list of encodings lacks {encoding}")));
+            findings.push(Finding::quirk(
+                "encodings",
+                format!("the footer's list of encodings lacks {encoding}"),
+            ));
         }
         // Filters skip a chunk by its dictionary alone if these counts say that no page does without it.
         let plain = |encoding| !crate::chunk::is_indexed(encoding);
         let has_plain = pages().any(|page| matches!(page.layout.content, Content::Data(it) if plain(it.encoding) && it.entries > 0));
-        let counts = meta.encoding_stats.iter().flatten().filter(|it| it.page_type != lamella_page_header::PageType::DictionaryPage);
+        let counts = meta
+            .encoding_stats
+            .iter()
+            .flatten()
+            .filter(|it| it.page_type != lamella_page_header::PageType::DictionaryPage);
         if has_plain && counts.clone().count() > 0 && !counts.clone().any(|it| plain(it.encoding)) {
-            findings.push(Finding::error("encoding_stats", "the footer says that every page uses the dictionary, but some do not"));
+            findings.push(Finding::error(
+                "encoding_stats",
+                "the footer says that every page uses the dictionary, but some do not",
+            ));
         }
         findings.into_iter().for_each(|finding| self.note(finding));
     }
