@@ -1,6 +1,7 @@
 //! A chunk's indexes and Bloom filter, which are encrypted if it is.
 
-use bytes::Bytes;
+use bytes::{Buf, Bytes};
+use lamella_bloom_filter::Layout;
 use lamella_column_reader::Fetch;
 
 use crate::{Error, ErrorKind, ParquetFile, Result};
@@ -44,23 +45,25 @@ impl ParquetFile {
     }
 
     /// The header and bitset of the Bloom filter that an encrypted chunk has at `offset`. Neither
-    /// can be read in part.
+    /// can be read in part. It is empty if the header is not understood.
     pub fn decrypt_bloom_filter(
         &self,
         row_group: usize,
         column: usize,
         mut offset: u64,
     ) -> Result<Bytes> {
-        let mut filter = Vec::new();
-        for index in [Index::BloomHeader, Index::BloomBitset] {
+        let mut next = |index| -> Result<Bytes> {
             let fetch = |len: u64| {
                 let stored = self.fetch(offset..offset.saturating_add(len));
                 stored.map_err(|error| self.locate(ErrorKind::Io(error).into(), row_group))
             };
-            let len = 4 + u64::from(bytes::Buf::get_u32_le(&mut fetch(4)?));
-            filter.extend_from_slice(&self.plain_index(row_group, column, index, fetch(len)?)?);
-            offset += len;
-        }
-        Ok(filter.into())
+            let stored = fetch(4 + u64::from(fetch(4)?.get_u32_le()))?;
+            offset += stored.len() as u64;
+            self.plain_index(row_group, column, index, stored)
+        };
+        let (mut header, bitset) = (next(Index::BloomHeader)?, next(Index::BloomBitset)?);
+        // parquet-java pads what it encrypts with zeros.
+        header.truncate(Layout::parse(&header).map_or(0, |layout| layout.bitset().start));
+        Ok(if header.is_empty() { header } else { [header, bitset].concat().into() })
     }
 }
