@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod columns;
+#[cfg(feature = "compare")]
+pub mod compare;
 mod error;
 mod footer;
 mod options;
@@ -8,6 +10,8 @@ mod output;
 #[cfg(feature = "encryption")]
 mod sealed_chunk;
 mod sealer;
+#[cfg(feature = "serde")]
+pub mod rows;
 mod sorting;
 mod writer;
 

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 
@@ -29,6 +30,11 @@ def scan(job: Job) -> Measure:
 
 def verify(job: Job) -> Measure:
     return lamella(job, "verify")
+
+
+def rewrite(job: Job) -> Measure:
+    with tempfile.TemporaryDirectory() as scratch:
+        return lamella(replace(job, files=[*job.files, f"{scratch}/out.parquet"]), "rewrite")
 
 
 def cat(job: Job) -> Measure:

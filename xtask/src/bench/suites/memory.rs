@@ -1,4 +1,4 @@
-//! The peak resident memory of `lamella scan`, which must not grow with the file or its row groups.
+//! The peak resident memory of a command, which must not grow with the file or its row groups.
 
 use anyhow::{Result, anyhow};
 use bench_protocol::Job;
@@ -6,7 +6,15 @@ use serde_json::json;
 
 use crate::bench::{Bench, Corpus, Program};
 
-pub fn run(bench: &mut Bench) -> Result<()> {
+pub fn scan(bench: &mut Bench) -> Result<()> {
+    peak(bench, "scan")
+}
+
+pub fn rewrite(bench: &mut Bench) -> Result<()> {
+    peak(bench, "rewrite")
+}
+
+fn peak(bench: &mut Bench, command: &'static str) -> Result<()> {
     let mut inputs = bench.inputs_named(Corpus::Main, &["lineitem", "trips"])?;
     inputs.extend(bench.inputs(Corpus::Large)?);
     inputs.retain(|input| bench.wants(&input.name));
@@ -14,11 +22,11 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     if bench.options.build_only {
         return Ok(());
     }
-    println!("\n### Peak memory of lamella scan --threads {}\n", bench.threads);
+    println!("\n### Peak memory of lamella {command} --threads {}\n", bench.threads);
     println!("| File | File, MiB | Peak, MiB |\n|---|--:|--:|");
     for input in inputs {
         let job = Job { args: args.clone(), ..bench.job("cli", &input) };
-        let measure = bench.ask(Program::Python("scan"), &job)?.map_err(|e| anyhow!(e))?;
+        let measure = bench.ask(Program::Python(command), &job)?.map_err(|e| anyhow!(e))?;
         let (size, peak) = (input.files[0].metadata()?.len(), measure.bytes.unwrap_or(0));
         println!("| {} | {} | {} |", input.name, size >> 20, peak >> 20);
     }

@@ -8,6 +8,7 @@ mod filter;
 mod memory;
 mod read;
 mod verify;
+mod write;
 
 use anyhow::Result;
 
@@ -29,8 +30,10 @@ const SUITES: &[(&str, Suite)] = &[
     ("selectivity", filter::selectivity),
     ("encryption", encryption::run),
     ("cat", cat::run),
-    ("memory", memory::run),
     ("verify", verify::run),
+    ("memory", memory::scan),
+    ("write", write::tables),
+    ("write-memory", memory::rewrite),
 ];
 
 pub fn names() -> impl Iterator<Item = &'static str> {

@@ -3,6 +3,7 @@
 mod filter;
 mod floor;
 mod read;
+mod write;
 
 use bench_protocol::{Job, Measure};
 
@@ -12,6 +13,7 @@ pub fn run(job: &Job) -> anyhow::Result<Measure> {
         "filter" => filter::run(job),
         "floor" => floor::run(job),
         "read" => read::run(job),
+        "write" => write::run(job),
         other => anyhow::bail!("no job is called {other}"),
     }
 }

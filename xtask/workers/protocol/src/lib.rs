@@ -1,6 +1,7 @@
 //! A worker reads one [`Job`] per line of standard input, as JSON, and answers each with one [`Reply`].
 //! It lives as long as the benchmark, so no timing includes start-up or imports.
 
+use std::fs::{self, File};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -64,6 +65,18 @@ pub fn time(mut work: impl FnMut() -> Result<u64>) -> Result<Measure> {
             return Ok(Measure { seconds, rows, bytes: None });
         }
     }
+}
+
+/// Times `write`, which fills a new file at the job's `out` and returns its rows. Nobody syncs it.
+pub fn time_write(job: &Job, mut write: impl FnMut(File) -> Result<u64>) -> Result<Measure> {
+    let out = job.args["out"].as_str().unwrap_or_default();
+    let measure = time(|| {
+        _ = fs::remove_file(out);
+        write(File::create_new(out)?)
+    })?;
+    let bytes = Some(fs::metadata(out)?.len());
+    fs::remove_file(out)?;
+    Ok(Measure { bytes, ..measure })
 }
 
 /// Shares `tasks` among `threads`, each with a state of its own, and sums the rows that `work` returns.

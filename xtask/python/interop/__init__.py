@@ -1,0 +1,1 @@
+"""What the interoperability check writes, and who reads it."""

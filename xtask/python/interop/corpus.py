@@ -1,0 +1,52 @@
+"""Rewriting other writers' files must not change what pyarrow reads from them."""
+
+import subprocess
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+#: Its 2 GiB of map keys take a minute and many gigabytes to compare.
+TOO_LARGE = "large_string_map.brotli.parquet"
+
+
+def same(old: Any, new: Any) -> bool:
+    if old.equals(new):
+        return True
+    try:
+        new = new.cast(old.type)
+    except pa.ArrowException:
+        pass
+    return bool(old.equals(new)) or repr(old.to_pylist()) == repr(new.to_pylist())
+
+
+def outcome(cli: Path, path: Path, out: Path) -> str:
+    if path.name == TOO_LARGE:
+        return "skipped for its size"
+    if subprocess.run([cli, "scan", path], capture_output=True, check=False).returncode:
+        return "skipped, as Lamella refuses the original"
+    rewrite = subprocess.run([cli, "rewrite", path, out, "--force"], capture_output=True, text=True, check=False)
+    if rewrite.returncode:
+        return f"FAILED: {path}: {rewrite.stderr.strip()}"
+    try:
+        old = pq.ParquetFile(path).read()
+    except (pa.ArrowException, OSError, ValueError):
+        return "rewritten, but pyarrow refuses the original"
+    try:
+        new = pq.ParquetFile(out).read()
+        if (old.column_names, old.num_rows) != (new.column_names, new.num_rows):
+            return f"FAILED: {path}: other columns or rows"
+        changed = [name for name, *pair in zip(old.column_names, old.columns, new.columns) if not same(*pair)]
+    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+        return f"FAILED: {path}: {error}"
+    return f"FAILED: {path}: other values in {changed}" if changed else "the same"
+
+
+def check(cli: Path, folder: Path, out: Path) -> int:
+    """Prints the outcomes, and returns how many are failures."""
+    outcomes = Counter(outcome(cli, path, out) for path in sorted(folder.rglob("*.parquet")) if path.is_file())
+    for text, count in outcomes.most_common():
+        print(f"corpus: {text}" if text.startswith("FAILED") else f"corpus: {count} {text}")
+    return sum(text.startswith("FAILED") for text in outcomes)

@@ -1,0 +1,108 @@
+"""Each reader gives a file's rows in some form of its own, and the ids of the rows that pass a filter."""
+
+import operator
+from pathlib import Path
+from typing import Any, Protocol
+
+from interop.tables import Filter
+
+COMPARISONS = {"==": operator.eq, "<": operator.lt, ">": operator.gt, ">=": operator.ge}
+
+
+class Reader(Protocol):
+    def rows(self, path: Path, columns: list[str]) -> Any: ...
+    def ids(self, path: Path, test: Filter) -> list[int]: ...
+
+
+def comparable(table: Any) -> list[str]:
+    """As text, in which NaN equals itself and the two zeros differ."""
+    import pyarrow as pa
+
+    exact = (column.cast("int64") if pa.types.is_timestamp(column.type) else column for column in table.columns)
+    return [repr(column.to_pylist()) for column in exact]
+
+
+class PyArrow:
+    def rows(self, path: Path, columns: list[str]) -> Any:
+        import pyarrow.parquet as pq
+
+        table = pq.read_table(path, columns=columns, page_checksum_verification=True)
+        return comparable(table)
+
+    def ids(self, path: Path, test: Filter) -> list[int]:
+        import pyarrow as pa
+        import pyarrow.compute as pc
+        import pyarrow.parquet as pq
+
+        name, how, value = test
+        column, scalar = pc.field(name), pa.scalar(value, pq.read_schema(path).field(name).type)
+        wanted = column.is_null() if value is None else COMPARISONS[how](column, scalar)
+        return list(pq.read_table(path, columns=["id"], filters=wanted)["id"].to_pylist())
+
+
+class Polars:
+    def rows(self, path: Path, columns: list[str]) -> Any:
+        import polars as pl
+
+        return comparable(pl.read_parquet(path, columns=columns).to_arrow())
+
+    def ids(self, path: Path, test: Filter) -> list[int]:
+        import polars as pl
+
+        name, how, value = test
+        wanted = pl.col(name).is_null() if value is None else COMPARISONS[how](pl.col(name), value)
+        return pl.scan_parquet(path).filter(wanted).select("id").collect()["id"].to_list()
+
+
+class DuckDB:
+    def __init__(self) -> None:
+        import duckdb
+
+        self.connection = duckdb.connect()
+
+    def rows(self, path: Path, columns: list[str]) -> Any:
+        return comparable(self.connection.read_parquet(str(path)).select(*columns).to_arrow_table())
+
+    def ids(self, path: Path, test: Filter) -> list[int]:
+        name, how, value = test
+        wanted, values = ("is null", []) if value is None else (f"{how} ?", [value])
+        query = f'select id from read_parquet(?) where "{name}" {wanted}'
+        return [row for (row,) in self.connection.execute(query, [str(path), *values]).fetchall()]
+
+
+class Spark:
+    """Its own vectorised decoders, over the pages, indexes and Bloom filters of parquet-java."""
+
+    def __init__(self) -> None:
+        from pyspark.sql import SparkSession
+
+        settings: dict[str, Any] = {
+            "spark.master": "local[1]",
+            "spark.driver.host": "127.0.0.1",
+            "spark.driver.bindAddress": "127.0.0.1",
+            "spark.log.level": "OFF",
+            "spark.ui.enabled": False,
+            "spark.ui.showConsoleProgress": False,
+            "spark.sql.codegen.wholeStage": False,
+            "spark.hadoop.parquet.page.verify-checksum.enabled": True,
+        }
+        self.session = SparkSession.builder.config(map=settings).getOrCreate()
+        self.frames: dict[Path, Any] = {}
+
+    def frame(self, path: Path) -> Any:
+        if path not in self.frames:
+            self.frames[path] = self.session.read.parquet(str(path))
+        return self.frames[path]
+
+    def rows(self, path: Path, columns: list[str]) -> Any:
+        as_json = f"to_json(struct({', '.join(f'`{name}`' for name in columns)}))"
+        return [row[0] for row in self.frame(path).selectExpr(as_json).collect()]
+
+    def ids(self, path: Path, test: Filter) -> list[int]:
+        name, how, value = test
+        frame = self.frame(path)
+        wanted = frame[name].isNull() if value is None else COMPARISONS[how](frame[name], value)
+        return [row[0] for row in frame.filter(wanted).select("id").collect()]
+
+
+READERS: dict[str, type[Reader]] = {"pyarrow": PyArrow, "polars": Polars, "duckdb": DuckDB, "spark": Spark}
