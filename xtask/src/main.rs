@@ -3,6 +3,7 @@
 mod arm;
 mod bench;
 mod conformance;
+mod interop;
 mod python;
 mod shell;
 
@@ -17,6 +18,7 @@ enum Task {
     Conformance(conformance::Options),
     /// Write spec-tests/fixtures afresh with pyarrow, Polars and DuckDB.
     Fixtures(python::Python),
+    Interop(interop::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -25,5 +27,6 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(options) => bench::run(options),
         Task::Conformance(options) => conformance::run(options),
         Task::Fixtures(python) => shell::run(&mut python.script("spec-tests/make_fixtures.py")?),
+        Task::Interop(options) => interop::run(options),
     }
 }

@@ -1,6 +1,6 @@
 //! The shared exam, and the edges of the width byte.
 
-use lamella_dictionary::{Decoder, Error, Interner, encode};
+use lamella_dictionary::{Decoder, Error, Interner, NumberInterner, encode};
 use lamella_exam::{Codec, Outcome, Random, decodes, naive, sit};
 
 /// A dictionary of this many entries, in which entry `i` is `10 * i`.
@@ -73,4 +73,23 @@ fn floats_are_interned_by_their_bits() {
     let indexes =
         [0.0, -0.0, f64::NAN, f64::NAN, 0.0].map(|value| interner.intern(&value.to_le_bytes()));
     assert_eq!((indexes, interner.entries().len()), ([0, 1, 2, 2, 0], 3));
+}
+
+#[test]
+fn numbers_get_the_same_indexes_whatever_bounds_are_given() {
+    let values = [-2, 5, -2, i32::MIN, 5, 0].map(|value| value as u32);
+    for bounds in [None, Some((-2i32 as u32, 5)), Some((0, 1)), Some((0, u32::MAX))] {
+        let (mut interner, mut indexes) = (NumberInterner::default(), Vec::new());
+        values.chunks(3).for_each(|values| interner.intern_all(values, bounds, &mut indexes));
+        assert_eq!((indexes, interner.entries().len()), (vec![0, 1, 0, 2, 1, 3], 4));
+    }
+}
+
+#[test]
+fn a_value_is_told_from_its_prefixes_at_every_length() {
+    let (mut interner, zeros) = (Interner::default(), [0; 300]);
+    for len in (0..300).chain(0..300) {
+        assert_eq!(interner.intern(&zeros[..len]), len as u32);
+        assert_eq!(interner.intern_within(&zeros, 0..len), len as u32);
+    }
 }

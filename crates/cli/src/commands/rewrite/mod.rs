@@ -83,7 +83,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
     }
     let batches = scan.batches()?;
-    let progress = batches.total_rows().map_or_else(Progress::hidden, Progress::new);
+    let progress = Progress::new(batches.total_rows());
     copy(batches.map(|batch| Ok(batch?)), writer, &progress)
 }
 
