@@ -118,6 +118,18 @@ impl Selection {
         self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }
 
+    /// Whether the columns come out just as they are stored.
+    pub fn keeps_columns(&self) -> bool {
+        self.columns.is_empty() && self.row_numbers.is_none() && !self.strings_as_bytes
+    }
+
+    /// Whether every row comes out too.
+    pub fn is_everything(&self) -> bool {
+        let picks_rows = !self.rows.is_empty() || !self.row_groups.is_empty();
+        let is_cut = self.offset.is_some() || self.limit.is_some();
+        self.keeps_columns() && self.filters.is_empty() && !picks_rows && !is_cut
+    }
+
     pub fn scan(&self, dataset: &Dataset) -> Result<DatasetScan> {
         if dataset.names().len() > 1 && !(self.rows.is_empty() && self.row_groups.is_empty()) {
             return Err(usage(

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use lamella::OpenOptions;
 use lamella::encryption::KeyFile;
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Keys {
     /// Decrypt with the keys in this JSON file: {"keys": {"NAME": "HEX", ...}}
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]

@@ -2,11 +2,13 @@
 
 mod bloom;
 mod cat;
+mod compare;
 mod completions;
 mod dump;
 mod explain;
 mod meta;
 mod pages;
+mod rewrite;
 mod salvage;
 mod scan;
 mod schema;
@@ -16,7 +18,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-/// Read Apache Parquet files.
+/// Read and write Apache Parquet files.
 #[derive(clap::Parser)]
 #[command(name = "lamella", version, after_help = "Example:\n  lamella cat trips.parquet")]
 pub enum Command {
@@ -30,6 +32,8 @@ pub enum Command {
     Bloom(bloom::Args),
     Verify(verify::Args),
     Salvage(salvage::Args),
+    Rewrite(rewrite::Args),
+    Compare(compare::Args),
     Completions(completions::Args),
 }
 
@@ -46,6 +50,8 @@ impl Command {
             Self::Bloom(args) => bloom::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Salvage(args) => salvage::run(args),
+            Self::Rewrite(args) => rewrite::run(args),
+            Self::Compare(args) => compare::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -60,7 +60,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             Opened::Other => files.push(path.clone()),
         }
     }
-    let dataset = Input { files }.dataset()?;
+    let dataset = Input { files, keys: Default::default() }.dataset()?;
     let scan = args.selection.scan(&dataset)?;
     // Views are the quickest to read, but the new file should promise the layouts of the old.
     let mut schema = match args.selection.strings_as_bytes {
