@@ -38,7 +38,9 @@ def pyarrow(job: Job) -> Measure:
     import pyarrow.parquet as pq
 
     table, (name, level) = loaded(pq.read_table, job.files[0]), codec(job)
-    return time_write(job, len(table), lambda out: pq.write_table(table, out, compression=name, compression_level=level))
+    return time_write(
+        job, len(table), lambda out: pq.write_table(table, out, compression=name, compression_level=level)
+    )
 
 
 def polars(job: Job) -> Measure:

@@ -103,7 +103,8 @@ fn command(input: &Path, advice: &Recommendation) -> String {
     let path = |path: &str| if path.starts_with('-') { format!("./{path}") } else { path.into() };
     let mut words = vec![path(input), path(&output), "--codec".into(), advice.codec.clone()];
     for (names, encoding) in &advice.encodings {
-        let is_bare = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let is_bare =
+            |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
         let names = names.iter().map(|name| match is_bare(name) {
             true => name.clone(),
             false => format!("\"{}\"", name.replace('"', "\"\"")),
@@ -111,9 +112,11 @@ fn command(input: &Path, advice: &Recommendation) -> String {
         let column = names.collect::<Vec<_>>().join(".");
         words.extend(["--encoding".into(), format!("{column}={}", encoding.to_lowercase())]);
     }
-    let quoted = words.iter().map(|word| match word.chars().all(|c| c.is_alphanumeric() || "_-./:=".contains(c)) {
-        true => word.clone(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
+    let quoted = words.iter().map(|word| {
+        match word.chars().all(|c| c.is_alphanumeric() || "_-./:=".contains(c)) {
+            true => word.clone(),
+            false => format!("'{}'", word.replace('\'', r"'\''")),
+        }
     });
     format!("lamella rewrite {}", quoted.collect::<Vec<_>>().join(" "))
 }

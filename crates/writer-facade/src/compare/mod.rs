@@ -110,7 +110,7 @@ pub fn compare(file: &ParquetFile, plan: &Plan) -> Result<Comparison, Error> {
     let batches = sample.collect()?;
     // Single columns are then read from this copy, so the file itself is read only once.
     let copy = write(&batches, &Options::default().compression(Compression::NONE))?.0;
-    let copy = ParquetFile::from_bytes(copy.into())?;
+    let copy = ParquetFile::from_bytes(copy)?;
     let columns = copy.footer().schema().columns();
 
     let tried = columns.clone().take(plan.most_columns).map(|column| {
@@ -152,7 +152,7 @@ fn trials(batches: &[RecordBatch], encoding: Option<Encoding>, plan: &Plan) -> R
     let options = encoding.into_iter().fold(Options::default(), Options::encoding);
     let trial = |&codec: &Compression| {
         let (bytes, write_seconds) = write(batches, &options.clone().compression(codec))?;
-        let file = ParquetFile::from_bytes(bytes.into())?;
+        let file = ParquetFile::from_bytes(bytes)?;
         let footer = file.footer();
         let chunks = (0..footer.row_groups().len()).flat_map(|group| {
             (0..footer.schema().num_columns()).flat_map(move |column| footer.chunk_location(group, column))

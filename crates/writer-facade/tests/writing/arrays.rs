@@ -48,12 +48,16 @@ pub fn array(random: &mut Random, field: &Field, len: usize) -> ArrayRef {
 
 fn whole(random: &mut Random, field: &Field, len: usize) -> ArrayRef {
     let rarity = [1, 2, 30, usize::MAX][random.below(4)];
-    let nulls = field.is_nullable().then(|| (0..len).map(|_| !random.one_in(rarity)).collect::<NullBuffer>());
+    let nulls = field
+        .is_nullable()
+        .then(|| (0..len).map(|_| !random.one_in(rarity)).collect::<NullBuffer>());
     let lengths: Vec<_> = (0..len).map(|_| random.below(4)).collect();
     let (total, offsets) = (lengths.iter().sum(), OffsetBuffer::from_lengths(lengths.clone()));
     match field.data_type() {
         DataType::Null => Arc::new(NullArray::new(len)),
-        DataType::List(it) => Arc::new(ListArray::new(it.clone(), offsets, array(random, it, total), nulls)),
+        DataType::List(it) => {
+            Arc::new(ListArray::new(it.clone(), offsets, array(random, it, total), nulls))
+        }
         DataType::LargeList(it) => {
             let offsets = OffsetBuffer::from_lengths(lengths);
             Arc::new(LargeListArray::new(it.clone(), offsets, array(random, it, total), nulls))
@@ -87,7 +91,9 @@ fn whole(random: &mut Random, field: &Field, len: usize) -> ArrayRef {
 fn values(random: &mut Random, data_type: &DataType, len: usize) -> ArrayRef {
     let cast = |array: &dyn Array| arrow_cast::cast(array, data_type).unwrap();
     match (data_type, data_type.primitive_width()) {
-        (DataType::Boolean, _) => Arc::new(BooleanArray::from_iter((0..len).map(|_| Some(random.one_in(2))))),
+        (DataType::Boolean, _) => {
+            Arc::new(BooleanArray::from_iter((0..len).map(|_| Some(random.one_in(2)))))
+        }
         (&DataType::FixedSizeBinary(width), _) => {
             let bytes = random.bytes(len * width as usize);
             Arc::new(FixedSizeBinaryArray::new(width, bytes.into(), None))
@@ -102,7 +108,8 @@ fn values(random: &mut Random, data_type: &DataType, len: usize) -> ArrayRef {
         }
         _ => {
             let mut text = || {
-                let (longest, letters) = ([3, 14, 90][random.below(3)], ["a", "é", "\0", "\u{10FFFF}"]);
+                let (longest, letters) =
+                    ([3, 14, 90][random.below(3)], ["a", "é", "\0", "\u{10FFFF}"]);
                 (0..random.below(longest)).map(|_| letters[random.below(4)]).collect::<String>()
             };
             cast(&StringArray::from_iter_values((0..len).map(|_| text())))

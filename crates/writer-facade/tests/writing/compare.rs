@@ -15,7 +15,9 @@ fn every_encoding_is_tried_with_every_codec() {
     let found = compared(&column(Int64Array::from_iter_values(0..10_000))).unwrap();
     assert_eq!((found.rows, found.sampled_rows, found.codecs.len()), (10_000, 4000, 2));
     let trials = &found.columns[0].trials;
-    let size = |encoding| trials.iter().find(|it| it.encoding == encoding && it.codec == "none").unwrap().bytes;
+    let size = |encoding| {
+        trials.iter().find(|it| it.encoding == encoding && it.codec == "none").unwrap().bytes
+    };
     assert_eq!((trials.len(), size("auto")), (10, size("DELTA_BINARY_PACKED")));
     assert!((32_000..32_100).contains(&size("PLAIN")));
 }

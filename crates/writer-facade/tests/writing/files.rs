@@ -53,7 +53,9 @@ fn a_full_sink_is_an_error() {
     let mut room = [0; 100];
     let mut writer = Writer::new(&mut room[..], batch().schema(), &Options::default()).unwrap();
     writer.write(&batch()).unwrap();
-    assert!(matches!(writer.finish(), Err(Error::Io { cause, .. }) if cause.kind() == io::ErrorKind::WriteZero));
+    assert!(
+        matches!(writer.finish(), Err(Error::Io { cause, .. }) if cause.kind() == io::ErrorKind::WriteZero)
+    );
 }
 
 #[cfg(unix)]

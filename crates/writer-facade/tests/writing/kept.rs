@@ -20,13 +20,29 @@ fn folder() -> PathBuf {
 fn table() -> RecordBatch {
     let rows = || (0..400).map(|row: i32| (row % 7 > 0).then_some(row));
     let lists = rows().map(|row| row.map(|row| (0..row % 3).map(Some)));
-    let decimals = Decimal128Array::from_iter(rows().map(|row| row.map(|row| i128::from(row - 200) << 70)));
+    let decimals =
+        Decimal128Array::from_iter(rows().map(|row| row.map(|row| i128::from(row - 200) << 70)));
     RecordBatch::try_from_iter([
         ("id", Arc::new(Int64Array::from_iter_values(0..400)) as ArrayRef),
         ("even", Arc::new(BooleanArray::from_iter(rows().map(|row| row.map(|row| row % 2 == 0))))),
-        ("price", Arc::new(Float64Array::from_iter(rows().map(|row| row.map(|row| f64::from(row) / 4.0))))),
-        ("kind", Arc::new(StringArray::from_iter(rows().map(|row| row.map(|row| ["é", ""][row as usize % 2]))))),
-        ("key", Arc::new(StringArray::from_iter(rows().map(|row| row.map(|row| format!("key/{row:05}")))))),
+        (
+            "price",
+            Arc::new(Float64Array::from_iter(
+                rows().map(|row| row.map(|row| f64::from(row) / 4.0)),
+            )),
+        ),
+        (
+            "kind",
+            Arc::new(StringArray::from_iter(
+                rows().map(|row| row.map(|row| ["é", ""][row as usize % 2])),
+            )),
+        ),
+        (
+            "key",
+            Arc::new(StringArray::from_iter(
+                rows().map(|row| row.map(|row| format!("key/{row:05}"))),
+            )),
+        ),
         ("amount", Arc::new(decimals)),
         ("list", Arc::new(ListArray::from_iter_primitive::<Int32Type, _, _>(lists))),
     ])
@@ -35,7 +51,8 @@ fn table() -> RecordBatch {
 
 #[test]
 fn kept_files_still_read() {
-    let paths: Vec<_> = fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let paths: Vec<_> =
+        fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(paths.len() >= 3);
     for path in paths {
         assert_eq!(read(&ParquetFile::open(&path).unwrap()), table(), "{}", path.display());

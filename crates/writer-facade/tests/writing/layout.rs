@@ -14,7 +14,10 @@ fn pages(batch: &RecordBatch, options: &Options) -> Vec<(Encoding, i32)> {
     let file = write(batch, options);
     assert_eq!(read(&file), *batch);
     let counts = chunk(&file).encoding_stats.unwrap().into_iter();
-    counts.filter(|it| it.page_type != PageType::DictionaryPage).map(|it| (it.encoding, it.count)).collect()
+    counts
+        .filter(|it| it.page_type != PageType::DictionaryPage)
+        .map(|it| (it.encoding, it.count))
+        .collect()
 }
 
 fn numbers(value: impl FnMut(i64) -> i64) -> RecordBatch {
@@ -24,8 +27,11 @@ fn numbers(value: impl FnMut(i64) -> i64) -> RecordBatch {
 #[test]
 fn each_kind_of_data_gets_its_encoding() {
     let mut random = Random::new(4);
-    let keys = column(StringArray::from_iter_values((0..20_000).map(|n| format!("site/north/{n:09}"))));
-    let walk = column(Float64Array::from_iter_values((0..20_000).map(|_| 1e5 + random.bits(40) as f64 / 3e11)));
+    let keys =
+        column(StringArray::from_iter_values((0..20_000).map(|n| format!("site/north/{n:09}"))));
+    let walk = column(Float64Array::from_iter_values(
+        (0..20_000).map(|_| 1e5 + random.bits(40) as f64 / 3e11),
+    ));
     for (batch, best) in [
         (numbers(|n| 1000 * n + random.below(50) as i64), DeltaBinaryPacked),
         (numbers(|_| random.below(64) as i64 * 123_456_789), RleDictionary),
@@ -34,7 +40,10 @@ fn each_kind_of_data_gets_its_encoding() {
         (walk, ByteStreamSplit),
     ] {
         assert_eq!(pages(&batch, &Options::default()), [(best, 1)]);
-        assert!(matches!(pages(&batch, &Options::default().compatible(true))[..], [(Plain | RleDictionary, 1)]));
+        assert!(matches!(
+            pages(&batch, &Options::default().compatible(true))[..],
+            [(Plain | RleDictionary, 1)]
+        ));
     }
 }
 
@@ -48,10 +57,14 @@ fn a_dictionary_that_outgrows_its_limit_is_given_up() {
 
 #[test]
 fn views_that_repeat_are_told_apart() {
-    let words = StringViewArray::from(vec!["a long value, the first", "a long value, the other", "short"]);
+    let words =
+        StringViewArray::from(vec!["a long value, the first", "a long value, the other", "short"]);
     let picks = UInt32Array::from_iter_values((0..6000).map(|n| n * n % 7 % 3));
     let batch = column(arrow_select::take::take(&words, &picks, None).unwrap());
-    assert_eq!(pages(&batch, &Options::default().page_rows(2000).dictionary(true)), [(RleDictionary, 3)]);
+    assert_eq!(
+        pages(&batch, &Options::default().page_rows(2000).dictionary(true)),
+        [(RleDictionary, 3)]
+    );
 }
 
 #[test]
@@ -71,17 +84,26 @@ fn a_column_can_differ_from_the_file() {
     let batch = RecordBatch::try_from_iter([("a", values.clone()), ("b", values)]).unwrap();
     let own = ColumnOptions::default().compression(Compression::SNAPPY).encoding(ByteStreamSplit);
     let file = write(&batch, &Options::default().encoding(Plain).column("b", own));
-    let found = [0, 1].map(|column| file.footer().column_chunk(0, column).unwrap().meta_data.unwrap());
-    assert_eq!(found.map(|it| (it.codec, it.encodings[0])), [(Codec::Zstd.into(), Plain), (Codec::Snappy.into(), ByteStreamSplit)]);
+    let found =
+        [0, 1].map(|column| file.footer().column_chunk(0, column).unwrap().meta_data.unwrap());
+    assert_eq!(
+        found.map(|it| (it.codec, it.encodings[0])),
+        [(Codec::Zstd.into(), Plain), (Codec::Snappy.into(), ByteStreamSplit)]
+    );
 }
 
 #[test]
 fn limits_hold_within_one_large_batch() {
     let mut random = Random::new(7);
     let batch = numbers(|_| random.bits(64) as i64);
-    let groups = |file: ParquetFile| file.footer().row_groups().iter().map(|it| it.num_rows).collect::<Vec<_>>();
+    let groups = |file: ParquetFile| {
+        file.footer().row_groups().iter().map(|it| it.num_rows).collect::<Vec<_>>()
+    };
     assert_eq!(groups(write(&batch, &Options::default().row_group_rows(8000))), [8000, 8000, 4000]);
     let by_bytes = groups(write(&batch, &Options::default().row_group_bytes(48_000)));
-    assert!(by_bytes.len() == 4 && by_bytes[..3].iter().all(|rows| (6000..6500).contains(rows)), "{by_bytes:?}");
+    assert!(
+        by_bytes.len() == 4 && by_bytes[..3].iter().all(|rows| (6000..6500).contains(rows)),
+        "{by_bytes:?}"
+    );
     assert_eq!(pages(&batch, &Options::default().page_bytes(16_000)), [(Plain, 10)]);
 }

@@ -32,7 +32,7 @@ fn try_write(batches: &[RecordBatch], options: &Options) -> Result<Vec<u8>> {
 }
 
 fn write(batch: &RecordBatch, options: &Options) -> ParquetFile {
-    ParquetFile::from_bytes(try_write(std::slice::from_ref(batch), options).unwrap().into()).unwrap()
+    ParquetFile::from_bytes(try_write(std::slice::from_ref(batch), options).unwrap()).unwrap()
 }
 
 fn read(file: &ParquetFile) -> RecordBatch {

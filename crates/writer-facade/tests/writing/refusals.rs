@@ -16,12 +16,17 @@ fn refused(batches: &[RecordBatch], options: &Options, parts: &[&str]) {
 
 #[test]
 fn values_that_parquet_cannot_hold() {
-    let decimal = |value, digits| column(Decimal128Array::from(vec![value]).with_precision_and_scale(digits, 0).unwrap());
+    let decimal = |value, digits| {
+        column(Decimal128Array::from(vec![value]).with_precision_and_scale(digits, 0).unwrap())
+    };
     for (batch, reason) in [
         (column(TimestampSecondArray::from(vec![i64::MAX])), "overflow"),
         (column(Date64Array::from(vec![1])), "whole number of days"),
         (column(IntervalYearMonthArray::from(vec![-1])), "negative"),
-        (column(IntervalMonthDayNanoArray::from(vec![IntervalMonthDayNano::new(0, 0, 1)])), "milliseconds"),
+        (
+            column(IntervalMonthDayNanoArray::from(vec![IntervalMonthDayNano::new(0, 0, 1)])),
+            "milliseconds",
+        ),
         (decimal(1 << 31, 9), "2147483648"),
         (decimal(1 << 100, 20), "precision"),
     ] {
@@ -33,9 +38,13 @@ fn values_that_parquet_cannot_hold() {
 
 #[test]
 fn types_that_parquet_cannot_hold() {
-    let union = DataType::Union([(0, Arc::new(Field::new("a", DataType::Int8, true)))].into_iter().collect(), arrow_schema::UnionMode::Sparse);
+    let union = DataType::Union(
+        [(0, Arc::new(Field::new("a", DataType::Int8, true)))].into_iter().collect(),
+        arrow_schema::UnionMode::Sparse,
+    );
     for data_type in [DataType::Struct(Fields::empty()), DataType::Decimal128(5, -2), union] {
-        let schema = Schema::new(vec![Field::new_struct("a", vec![Field::new("b", data_type, true)], true)]);
+        let schema =
+            Schema::new(vec![Field::new_struct("a", vec![Field::new("b", data_type, true)], true)]);
         let error = Writer::new(Vec::new(), schema.into(), &Options::default()).unwrap_err();
         assert!(error.to_string().starts_with("column \"a.b\" cannot be written"), "{error}");
     }
@@ -47,8 +56,14 @@ fn a_batch_that_does_not_fit_is_refused_whole() {
     let mut writer = Writer::new(Vec::new(), schema.into(), &Options::default()).unwrap();
     let mut message = |batch| writer.write(&batch).unwrap_err().to_string();
     assert!(message(column(Int32Array::from(vec![Some(1), None]))).contains("not nullable"));
-    assert!(message(column(UInt32Array::from(vec![1]))).contains("says Int32, but the batch has UInt32"));
-    assert!(message(column(Int32Array::from(vec![1])).project(&[0, 0]).unwrap()).contains("the columns"));
+    assert!(
+        message(column(UInt32Array::from(vec![1])))
+            .contains("says Int32, but the batch has UInt32")
+    );
+    assert!(
+        message(column(Int32Array::from(vec![1])).project(&[0, 0]).unwrap())
+            .contains("the columns")
+    );
     writer.write(&column(Int32Array::from(vec![1]))).unwrap();
     assert_eq!(writer.finish().unwrap().rows, 1);
 }
@@ -81,5 +96,8 @@ fn a_declared_order_is_checked_and_recorded() {
     let key = SortKey { descending: true, nulls_first: true, ..SortKey::from("x") };
     let file = write(&floats(&[None, Some(1.0), Some(-0.0), Some(0.0)]), &sorted.sorted_by([key]));
     let keys = file.footer().decode().unwrap().row_groups.remove(0).sorting_columns.unwrap();
-    assert_eq!((keys.len(), keys[0].column_idx, keys[0].descending, keys[0].nulls_first), (1, 0, true, true));
+    assert_eq!(
+        (keys.len(), keys[0].column_idx, keys[0].descending, keys[0].nulls_first),
+        (1, 0, true, true)
+    );
 }

@@ -21,7 +21,17 @@ fn random_options(random: &mut Random) -> Options {
         .page_bytes([50, 1000, 1 << 20][random.below(3)])
         .dictionary_bytes([40, 1 << 20][random.below(2)])
         .row_group_rows([250, 5000][random.below(2)]);
-    let encodings = [Plain, RleDictionary, RleDictionary, Rle, DeltaBinaryPacked, DeltaLengthByteArray, DeltaByteArray, ByteStreamSplit, Alp];
+    let encodings = [
+        Plain,
+        RleDictionary,
+        RleDictionary,
+        Rle,
+        DeltaBinaryPacked,
+        DeltaLengthByteArray,
+        DeltaByteArray,
+        ByteStreamSplit,
+        Alp,
+    ];
     encodings.get(random.below(14)).into_iter().fold(options, |options, &it| options.encoding(it))
 }
 
@@ -31,7 +41,7 @@ fn survives(random: &mut Random, field: FieldRef) {
         RecordBatch::try_new(schema.clone(), vec![arrays::array(random, &field, len)]).unwrap()
     });
     let options = random_options(random);
-    let file = ParquetFile::from_bytes(try_write(&batches, &options).unwrap().into()).unwrap();
+    let file = ParquetFile::from_bytes(try_write(&batches, &options).unwrap()).unwrap();
     let (found, mut start) = (read(&file), 0);
     assert_eq!((found.schema(), found.num_rows()), (schema, 378));
     for batch in batches {
@@ -74,30 +84,53 @@ fn any_nesting_with_any_options() {
 #[test]
 fn threads_change_no_byte() {
     let mut random = Random::new(3);
-    let fields: Vec<_> = arrays::flat_types().into_iter().enumerate().map(|(n, it)| Field::new(n.to_string(), it, true)).collect();
+    let fields: Vec<_> = arrays::flat_types()
+        .into_iter()
+        .enumerate()
+        .map(|(n, it)| Field::new(n.to_string(), it, true))
+        .collect();
     let columns = fields.iter().map(|field| arrays::array(&mut random, field, 5000)).collect();
     let batch = [RecordBatch::try_new(Schema::new(fields).into(), columns).unwrap()];
-    let [one, four] = [1, 4].map(|threads| try_write(&batch, &Options::default().threads(threads)).unwrap());
+    let [one, four] =
+        [1, 4].map(|threads| try_write(&batch, &Options::default().threads(threads)).unwrap());
     assert!(one == four);
-    assert_eq!(read(&ParquetFile::from_bytes(four.into()).unwrap()), batch[0]);
+    assert_eq!(read(&ParquetFile::from_bytes(four).unwrap()), batch[0]);
 }
 
 #[test]
 fn types_that_parquet_lacks_keep_their_values() {
-    let stored_as = |batch: RecordBatch, expected| assert_eq!(read(&write(&batch, &Options::default())), expected);
-    stored_as(column(TimestampSecondArray::from(vec![-5])), column(TimestampMillisecondArray::from(vec![-5000])));
-    stored_as(column(Time32SecondArray::from(vec![5])), column(Time32MillisecondArray::from(vec![5000])));
+    let stored_as = |batch: RecordBatch, expected| {
+        assert_eq!(read(&write(&batch, &Options::default())), expected)
+    };
+    stored_as(
+        column(TimestampSecondArray::from(vec![-5])),
+        column(TimestampMillisecondArray::from(vec![-5000])),
+    );
+    stored_as(
+        column(Time32SecondArray::from(vec![5])),
+        column(Time32MillisecondArray::from(vec![5000])),
+    );
     stored_as(column(Date64Array::from(vec![-86_400_000])), column(Date32Array::from(vec![-1])));
-    let interval = |months, days, nanos| column(IntervalMonthDayNanoArray::from(vec![IntervalMonthDayNano::new(months, days, nanos)]));
+    let interval = |months, days, nanos| {
+        column(IntervalMonthDayNanoArray::from(vec![IntervalMonthDayNano::new(
+            months, days, nanos,
+        )]))
+    };
     stored_as(column(IntervalYearMonthArray::from(vec![14])), interval(14, 0, 0));
-    stored_as(column(IntervalDayTimeArray::from(vec![IntervalDayTime::new(2, 3)])), interval(0, 2, 3_000_000));
+    stored_as(
+        column(IntervalDayTimeArray::from(vec![IntervalDayTime::new(2, 3)])),
+        interval(0, 2, 3_000_000),
+    );
     stored_as(interval(1, 2, 4_000_000_000_000_000), interval(1, 2, 4_000_000_000_000_000));
 
     let numbers = Int64Array::from(vec![Some(7), None]);
     let runs = RunArray::<Int32Type>::try_new(&vec![2, 3].into(), &numbers).unwrap();
     stored_as(column(runs.slice(1, 2)), column(numbers.clone()));
     let keys = Int8Array::from(vec![Some(1), None, Some(0)]);
-    stored_as(column(DictionaryArray::new(keys, Arc::new(numbers))), column(Int64Array::from(vec![None, None, Some(7)])));
+    stored_as(
+        column(DictionaryArray::new(keys, Arc::new(numbers))),
+        column(Int64Array::from(vec![None, None, Some(7)])),
+    );
 }
 
 #[test]
@@ -118,31 +151,50 @@ fn a_batch_may_differ_in_layout_from_the_schema() {
     writer.write(&column(DictionaryArray::<Int32Type>::from_iter(["b"]))).unwrap();
     writer.write(&column(LargeStringArray::from(vec!["c"]))).unwrap();
     writer.finish().unwrap();
-    assert_eq!(read(&ParquetFile::from_bytes(bytes.into()).unwrap()), expected);
+    assert_eq!(read(&ParquetFile::from_bytes(bytes).unwrap()), expected);
 }
 
 #[test]
 fn ids_annotations_and_metadata_survive() {
     let with = |field: Field, entries: &[(&str, &str)]| {
-        field.with_metadata(entries.iter().map(|&(k, v)| (k.to_owned(), v.to_owned())).collect::<HashMap<_, _>>())
+        field.with_metadata(
+            entries.iter().map(|&(k, v)| (k.to_owned(), v.to_owned())).collect::<HashMap<_, _>>(),
+        )
     };
-    let extension = |field, name, details| with(field, &[("ARROW:extension:name", name), ("ARROW:extension:metadata", details)]);
+    let extension = |field, name, details| {
+        with(field, &[("ARROW:extension:name", name), ("ARROW:extension:metadata", details)])
+    };
     let bytes = |name| Field::new(name, DataType::Binary, false);
     let uri = vec![Field::new("uri", DataType::Utf8, true)];
     let fields = vec![
-        with(Field::new("kind", DataType::Utf8, true), &[("PARQUET:field_id", "7"), ("PARQUET:logical_type", "ENUM")]),
+        with(
+            Field::new("kind", DataType::Utf8, true),
+            &[("PARQUET:field_id", "7"), ("PARQUET:logical_type", "ENUM")],
+        ),
         with(Field::new_struct("file", uri, true), &[("PARQUET:logical_type", "FILE")]),
         extension(Field::new("id", DataType::FixedSizeBinary(16), true), "arrow.uuid", ""),
-        extension(Field::new_struct("any", vec![bytes("metadata"), bytes("value")], true), "arrow.parquet.variant", ""),
+        extension(
+            Field::new_struct("any", vec![bytes("metadata"), bytes("value")], true),
+            "arrow.parquet.variant",
+            "",
+        ),
         extension(bytes("shape"), "geoarrow.wkb", r#"{"crs":"EPSG:3857"}"#),
         extension(bytes("route"), "geoarrow.wkb", r#"{"crs":"OGC:CRS84","edges":"karney"}"#),
     ];
-    let schema = Arc::new(Schema::new(fields).with_metadata(HashMap::from([("site".to_owned(), "Palmer".to_owned())])));
+    let schema = Arc::new(
+        Schema::new(fields)
+            .with_metadata(HashMap::from([("site".to_owned(), "Palmer".to_owned())])),
+    );
     let file = write(&RecordBatch::new_empty(schema.clone()), &Options::default());
     assert_eq!(file.scan().strings(StringLayout::Stored).schema().unwrap(), schema);
-    assert_eq!((file.footer().key_value("site"), file.footer().row_groups().len()), (Some(&b"Palmer"[..]), 0));
+    assert_eq!(
+        (file.footer().key_value("site"), file.footer().row_groups().len()),
+        (Some(&b"Palmer"[..]), 0)
+    );
     let text = file.footer().schema().to_string();
-    for expected in ["ENUM", "= 7", "FILE", "UUID", "VARIANT", "GEOMETRY", "EPSG:3857", "GEOGRAPHY", "KARNEY"] {
+    for expected in
+        ["ENUM", "= 7", "FILE", "UUID", "VARIANT", "GEOMETRY", "EPSG:3857", "GEOGRAPHY", "KARNEY"]
+    {
         assert!(text.contains(expected), "{expected} in {text}");
     }
 }

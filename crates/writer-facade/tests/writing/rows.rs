@@ -28,7 +28,8 @@ struct Penguin {
 #[test]
 fn structs_go_in_and_come_out() {
     let penguin = |id: u64| {
-        let nest = Nest { eggs: vec![None, Some(id as f32)], notes: [("stones".into(), id as i8)].into() };
+        let nest =
+            Nest { eggs: vec![None, Some(id as f32)], notes: [("stones".into(), id as i8)].into() };
         Penguin {
             id,
             name: id.is_multiple_of(3).then(|| format!("penguin {id}")),
@@ -37,12 +38,16 @@ fn structs_go_in_and_come_out() {
             home: id.is_multiple_of(5).then_some(nest),
         }
     };
-    let (folder, all): (_, Vec<_>) = (tempfile::tempdir().unwrap(), (0..9000).map(penguin).collect());
+    let (folder, all): (_, Vec<_>) =
+        (tempfile::tempdir().unwrap(), (0..9000).map(penguin).collect());
     let path = folder.path().join("penguins.parquet");
     rows::write(&path, &all).unwrap();
     assert_eq!(rows::read::<Penguin>(&path).unwrap(), all);
 
     let scan = ParquetFile::open(&path).unwrap().scan().filter(col("id").gt(8997));
-    assert_eq!(rows::stream(scan).unwrap().collect::<Result<Vec<Penguin>, _>>().unwrap(), all[8998..]);
+    assert_eq!(
+        rows::stream(scan).unwrap().collect::<Result<Vec<Penguin>, _>>().unwrap(),
+        all[8998..]
+    );
     assert!(rows::read::<Nest>(&path).unwrap_err().to_string().contains("eggs"));
 }

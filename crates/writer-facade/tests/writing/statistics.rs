@@ -14,11 +14,12 @@ use crate::{chunk, column, write};
 /// The chunk's bounds, which must not depend on the dictionary nor on where pages end.
 fn bounds(array: impl Array + 'static) -> Option<(Vec<u8>, Vec<u8>)> {
     let batch = column(array);
-    let [first, rest @ ..] = [(false, 100), (true, 100), (false, 1), (true, 1)].map(|(dictionary, rows)| {
-        let file = write(&batch, &Options::default().dictionary(dictionary).page_rows(rows));
-        let statistics = chunk(&file).statistics.unwrap();
-        statistics.min_value.map(Vec::from).zip(statistics.max_value.map(Vec::from))
-    });
+    let [first, rest @ ..] =
+        [(false, 100), (true, 100), (false, 1), (true, 1)].map(|(dictionary, rows)| {
+            let file = write(&batch, &Options::default().dictionary(dictionary).page_rows(rows));
+            let statistics = chunk(&file).statistics.unwrap();
+            statistics.min_value.map(Vec::from).zip(statistics.max_value.map(Vec::from))
+        });
     assert!(rest.iter().all(|other| *other == first), "{first:?} {rest:?}");
     first
 }
@@ -52,9 +53,15 @@ fn numbers_sort_by_their_logical_type() {
 
 #[test]
 fn values_under_nulls_do_not_count() {
-    let numbers = Int32Array::new(vec![-9, 1, 99, 2, 50].into(), Some(vec![true, true, false, true, true].into()));
+    let numbers = Int32Array::new(
+        vec![-9, 1, 99, 2, 50].into(),
+        Some(vec![true, true, false, true, true].into()),
+    );
     assert_eq!(bounds(numbers.slice(1, 3)), pair([1, 0, 0, 0], [2, 0, 0, 0]));
-    let unused = DictionaryArray::new(Int8Array::from(vec![1]), std::sync::Arc::new(StringArray::from(vec!["a", "b", "c"])));
+    let unused = DictionaryArray::new(
+        Int8Array::from(vec![1]),
+        std::sync::Arc::new(StringArray::from(vec!["a", "b", "c"])),
+    );
     assert_eq!(bounds(unused), pair("b", "b"));
 }
 
@@ -62,7 +69,10 @@ fn values_under_nulls_do_not_count() {
 fn floats_admit_both_zeros_and_count_their_nans() {
     let floats = |values: &[f64]| Float64Array::from(values.to_vec());
     assert_eq!(bounds(floats(&[0.0])), pair((-0f64).to_le_bytes(), [0; 8]));
-    assert_eq!(bounds(floats(&[f64::NAN, 3.0, -f64::NAN])), pair(3f64.to_le_bytes(), 3f64.to_le_bytes()));
+    assert_eq!(
+        bounds(floats(&[f64::NAN, 3.0, -f64::NAN])),
+        pair(3f64.to_le_bytes(), 3f64.to_le_bytes())
+    );
     assert_eq!(bounds(floats(&[f64::NAN])), None);
 
     let (batch, options) = (column(floats(&[0.0, f64::NAN])), Options::default().page_rows(1));
@@ -70,12 +80,18 @@ fn floats_admit_both_zeros_and_count_their_nans() {
     assert_eq!((chunk(&file).statistics.unwrap().nan_count, column_index(&file)), (Some(1), None));
 
     let file = write(&batch, &options.total_order(true));
-    assert_eq!(file.footer().decode().unwrap().column_orders.unwrap(), [ColumnOrder::Ieee754TotalOrder]);
+    assert_eq!(
+        file.footer().decode().unwrap().column_orders.unwrap(),
+        [ColumnOrder::Ieee754TotalOrder]
+    );
     let statistics = chunk(&file).statistics.unwrap();
     assert_eq!([statistics.min_value, statistics.max_value], [Some(&[0; 8][..]); 2]);
     let index = column_index(&file).unwrap();
     let index = ColumnIndex::parse(&index).unwrap().0;
-    assert_eq!((index.min_values[1], index.nan_counts), (&f64::NAN.to_le_bytes()[..], Some(vec![0, 1])));
+    assert_eq!(
+        (index.min_values[1], index.nan_counts),
+        (&f64::NAN.to_le_bytes()[..], Some(vec![0, 1]))
+    );
 }
 
 #[test]
@@ -85,14 +101,20 @@ fn long_bounds_are_cut_and_still_hold() {
     assert_eq!(text(a(64)), pair(a(64), a(64)));
     assert_eq!(text(a(63) + "é"), pair(a(63), a(62) + "b"));
     assert_eq!(text(a(61) + "\u{D7FF}z"), pair(a(61) + "\u{D7FF}", a(61) + "\u{E000}"));
-    assert_eq!(text("\u{10FFFF}".repeat(17)), pair("\u{10FFFF}".repeat(16), "\u{10FFFF}".repeat(17)));
+    assert_eq!(
+        text("\u{10FFFF}".repeat(17)),
+        pair("\u{10FFFF}".repeat(16), "\u{10FFFF}".repeat(17))
+    );
     let bytes = [&[1][..], &[255; 70]].concat();
     assert_eq!(bounds(BinaryArray::from_vec(vec![&bytes])), pair(&bytes[..64], [2]));
     assert_eq!(bounds(BinaryArray::from_vec(vec![b"a\0", b"a", b"a\0\0"])), pair("a", "a\0\0"));
 
     let file = write(&column(StringArray::from(vec![a(1), a(65)])), &Options::default());
     let statistics = chunk(&file).statistics.unwrap();
-    assert_eq!((statistics.is_min_value_exact, statistics.is_max_value_exact), (Some(true), Some(false)));
+    assert_eq!(
+        (statistics.is_min_value_exact, statistics.is_max_value_exact),
+        (Some(true), Some(false))
+    );
 }
 
 #[test]
@@ -102,7 +124,10 @@ fn the_page_index_and_the_sizes_describe_each_page() {
     let file = write(&batch, &Options::default().page_rows(2));
     let index = column_index(&file).unwrap();
     let index = ColumnIndex::parse(&index).unwrap().0;
-    assert_eq!((index.null_pages, index.null_counts), (vec![false, true, false], Some(vec![2, 2, 0])));
+    assert_eq!(
+        (index.null_pages, index.null_counts),
+        (vec![false, true, false], Some(vec![2, 2, 0]))
+    );
     assert_eq!(index.boundary_order, BoundaryOrder::Ascending);
     let sizes = chunk(&file).size_statistics.unwrap();
     assert_eq!(sizes.repetition_level_histogram.unwrap(), [5, 2]);
@@ -119,10 +144,15 @@ fn the_page_index_and_the_sizes_describe_each_page() {
 
 #[test]
 fn a_bloom_filter_fits_its_values_and_misses_none_after_a_fallback() {
-    let options = Options::default().bloom_filter(0.01).dictionary(true).dictionary_bytes(800).page_rows(500);
+    let options =
+        Options::default().bloom_filter(0.01).dictionary(true).dictionary_bytes(800).page_rows(500);
     for (distinct, size) in [(10, 32), (5000, 8192)] {
-        let file = write(&column(Int64Array::from_iter_values((0..20_000).map(|n| n % distinct))), &options);
-        let bytes = part(&file, chunk(&file).bloom_filter_offset, chunk(&file).bloom_filter_length).unwrap();
+        let file = write(
+            &column(Int64Array::from_iter_values((0..20_000).map(|n| n % distinct))),
+            &options,
+        );
+        let bytes = part(&file, chunk(&file).bloom_filter_offset, chunk(&file).bloom_filter_length)
+            .unwrap();
         let filter = BloomFilter::parse(&bytes).unwrap();
         assert_eq!(filter.bitset().len(), size);
         assert!((0..distinct).all(|n| filter.may_contain(&n.to_le_bytes())));
@@ -133,10 +163,17 @@ fn a_bloom_filter_fits_its_values_and_misses_none_after_a_fallback() {
 fn geometries_get_a_box_and_no_bounds() {
     let numbers = |at: &[f64]| at.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>();
     let point = [&[1, 1, 0, 0, 0][..], &numbers(&[3.0, -4.0])].concat();
-    let line_z = [&[1, 0xEA, 3, 0, 0, 2, 0, 0, 0][..], &numbers(&[1.0, 2.0, 9.0, f64::NAN, 5.0, 8.0])].concat();
+    let line_z =
+        [&[1, 0xEA, 3, 0, 0, 2, 0, 0, 0][..], &numbers(&[1.0, 2.0, 9.0, f64::NAN, 5.0, 8.0])]
+            .concat();
     let collection = [&[0, 0, 0, 0, 7, 0, 0, 0, 1][..], &point].concat();
-    let metadata = std::collections::HashMap::from([("ARROW:extension:name".to_owned(), "geoarrow.wkb".to_owned())]);
-    let schema = std::sync::Arc::new(Schema::new(vec![Field::new("x", DataType::Binary, true).with_metadata(metadata)]));
+    let metadata = std::collections::HashMap::from([(
+        "ARROW:extension:name".to_owned(),
+        "geoarrow.wkb".to_owned(),
+    )]);
+    let schema = std::sync::Arc::new(Schema::new(vec![
+        Field::new("x", DataType::Binary, true).with_metadata(metadata),
+    ]));
     let written = |shapes: Vec<&[u8]>| {
         let shapes = column(BinaryArray::from_vec(shapes)).columns().to_vec();
         write(&RecordBatch::try_new(schema.clone(), shapes).unwrap(), &Options::default())
