@@ -20,7 +20,11 @@ from interop import corpus, tables
 from interop.readers import READERS, Reader
 
 #: Features that are written only on request, and the readers that refuse them.
-LACKS: dict[str, set[str]] = {}
+LACKS = {
+    "alp": {"polars", "duckdb", "spark"},
+    "delta_byte_array of fixed bytes": {"polars"},
+    "byte_stream_split of fixed bytes": {"polars", "duckdb"},
+}
 
 
 @dataclass
@@ -43,7 +47,11 @@ def write_cases(cli: Path, folder: Path) -> Iterator[Case]:
         stream, plain = folder / f"{group}.arrows", folder / f"{group}.parquet"
         with pa.ipc.new_stream(stream, table.schema) as writer:
             writer.write_table(table, max_chunksize=700)
-        pq.write_table(table, plain, use_dictionary=False, write_statistics=False, compression="none")
+        # pyarrow stores date64 as days too, but its hint makes Polars turn them into timestamps.
+        fields = [field.with_type(pa.date32()) if field.type == pa.date64() else field for field in table.schema]
+        pq.write_table(
+            table.cast(pa.schema(fields)), plain, use_dictionary=False, write_statistics=False, compression="none"
+        )
         for variant, (name, flags) in enumerate(variants.items()):
             ours = folder / f"{group}-{variant}.parquet"
             subprocess.run([cli, "rewrite", stream, ours, *flags], check=True)

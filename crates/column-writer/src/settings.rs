@@ -40,7 +40,7 @@ impl Default for Settings {
             dictionary_bytes: 1 << 20,
             compatible: false,
             page_rows: 1 << 15,
-            page_bytes: 1 << 20,
+            page_bytes: 512 << 10,
             page_version: PageVersion::V1,
             checksums: true,
             statistics: Statistics::Page,

@@ -67,7 +67,7 @@ column_options! {
     compatible: bool,
     /// The most rows in a page: 32,768.
     page_rows: usize,
-    /// The most bytes in a page of several rows, before encoding: 1 MiB.
+    /// The most bytes in a page of several rows, before encoding: 512 KiB.
     page_bytes: usize,
     /// The layout of data pages: version 1.
     page_version: PageVersion,

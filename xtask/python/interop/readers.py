@@ -1,6 +1,7 @@
 """Each reader gives a file's rows in some form of its own, and the ids of the rows that pass a filter."""
 
 import operator
+import os
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -76,10 +77,9 @@ class Spark:
     def __init__(self) -> None:
         from pyspark.sql import SparkSession
 
+        os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
         settings: dict[str, Any] = {
             "spark.master": "local[1]",
-            "spark.driver.host": "127.0.0.1",
-            "spark.driver.bindAddress": "127.0.0.1",
             "spark.log.level": "OFF",
             "spark.ui.enabled": False,
             "spark.ui.showConsoleProgress": False,

@@ -1,5 +1,4 @@
 use arrow_array::{Int64Array, RecordBatch};
-use lamella_exam::Random;
 use lamella_writer::Options;
 use lamella_writer::compare::{Comparison, Error, Plan, compare};
 
@@ -24,8 +23,8 @@ fn every_encoding_is_tried_with_every_codec() {
 
 #[test]
 fn noise_is_not_worth_a_codec_and_nothing_is_an_error() {
-    let mut random = Random::new(8);
-    let noise = column(Int64Array::from_iter_values((0..5000).map(|_| random.bits(64) as i64)));
+    let hash = |n: i32| lamella_bloom_filter::hash(&n.to_le_bytes()) as i64;
+    let noise = column(Int64Array::from_iter_values((0..5000).map(hash)));
     assert_eq!(compared(&noise).unwrap().recommended.codec, "none");
     assert!(matches!(compared(&noise.slice(0, 0)), Err(Error::Empty)));
 }

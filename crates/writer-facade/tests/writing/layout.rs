@@ -69,11 +69,10 @@ fn views_that_repeat_are_told_apart() {
 
 #[test]
 fn pages_that_do_not_shrink_are_only_framed() {
-    let mut random = Random::new(6);
-    let batch = numbers(|_| random.bits(64) as i64);
+    let batch = numbers(|n| lamella_bloom_filter::hash(&n.to_le_bytes()) as i64);
     for codec in [Compression::ZSTD, Compression::SNAPPY] {
         let file = write(&batch, &Options::default().compression(codec));
-        assert!(chunk(&file).total_compressed_size < 160_100);
+        assert!((160_000..160_100).contains(&chunk(&file).total_compressed_size));
         assert_eq!(read(&file), batch);
     }
 }

@@ -43,7 +43,7 @@ pub struct Flags {
     /// The most rows in a page [default: 32768]
     #[arg(long, value_name = "[COLUMN=]N", value_parser = scoped(|text| Ok(text.parse::<usize>()?)))]
     page_rows: Vec<Scoped<usize>>,
-    /// The most bytes in a page, before encoding [default: 1MiB]
+    /// The most bytes in a page, before encoding [default: 512KiB]
     #[arg(long, value_name = "[COLUMN=]SIZE", value_parser = scoped(size))]
     page_bytes: Vec<Scoped<usize>>,
     /// The size past which a dictionary is given up [default: 1MiB]
