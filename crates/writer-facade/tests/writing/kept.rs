@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use arrow_array::types::Int32Type;
 use arrow_array::*;
+use arrow_schema::{DataType, Field};
 use lamella::ParquetFile;
 use lamella_writer::{Compression, Encoding, Options, PageVersion};
 
@@ -20,6 +21,8 @@ fn folder() -> PathBuf {
 fn table() -> RecordBatch {
     let rows = || (0..400).map(|row: i32| (row % 7 > 0).then_some(row));
     let lists = rows().map(|row| row.map(|row| (0..row % 3).map(Some)));
+    let lists = ListArray::from_iter_primitive::<Int32Type, _, _>(lists);
+    let list_type = DataType::List(Field::new("element", DataType::Int32, true).into());
     let decimals =
         Decimal128Array::from_iter(rows().map(|row| row.map(|row| i128::from(row - 200) << 70)));
     RecordBatch::try_from_iter([
@@ -44,7 +47,7 @@ fn table() -> RecordBatch {
             )),
         ),
         ("amount", Arc::new(decimals)),
-        ("list", Arc::new(ListArray::from_iter_primitive::<Int32Type, _, _>(lists))),
+        ("list", arrow_cast::cast(&lists, &list_type).unwrap()),
     ])
     .unwrap()
 }
