@@ -6,6 +6,7 @@ mod compare;
 mod completions;
 mod dump;
 mod explain;
+mod explore;
 mod meta;
 mod pages;
 mod rewrite;
@@ -34,6 +35,7 @@ pub enum Command {
     Salvage(salvage::Args),
     Rewrite(rewrite::Args),
     Compare(compare::Args),
+    Explore(explore::Args),
     Completions(completions::Args),
 }
 
@@ -52,6 +54,7 @@ impl Command {
             Self::Salvage(args) => salvage::run(args),
             Self::Rewrite(args) => rewrite::run(args),
             Self::Compare(args) => compare::run(args),
+            Self::Explore(args) => explore::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -22,6 +22,8 @@ pub(super) struct Lister<'a> {
     record: usize,
     /// Whether the last wanted entry's record goes on after it.
     pub continues: bool,
+    /// Whether entries are given their text.
+    pub spelled: bool,
 }
 
 impl<'a> Lister<'a> {
@@ -41,6 +43,7 @@ impl<'a> Lister<'a> {
             values: 0,
             record: 0,
             continues: false,
+            spelled: true,
         }
     }
 
@@ -71,7 +74,9 @@ impl<'a> Lister<'a> {
                     record: self.record,
                     repetition: Level { level: repetition, bits: Vec::new() },
                     definition: Level { level: definition, bits: Vec::new() },
-                    absence: value.is_none().then(|| absence(self.leaf, definition)).flatten(),
+                    absence: (self.spelled && value.is_none())
+                        .then(|| absence(self.leaf, definition))
+                        .flatten(),
                     value,
                 });
             }
@@ -88,6 +93,7 @@ impl<'a> Lister<'a> {
             }
             _ => (values.get(0), None),
         };
-        Value { number: self.values, text: self.leaf.scalar(plain).text, index, bits: Vec::new() }
+        let text = if self.spelled { self.leaf.scalar(plain).text } else { String::new() };
+        Value { number: self.values, text, index, bits: Vec::new() }
     }
 }

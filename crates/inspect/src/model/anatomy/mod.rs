@@ -1,6 +1,7 @@
 //! One page, down to the bits of each value.
 
 mod entries;
+mod locate;
 mod parts;
 mod read;
 

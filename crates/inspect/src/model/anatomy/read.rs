@@ -25,6 +25,18 @@ impl Inspector {
         page: u64,
         wanted: Range<usize>,
     ) -> Result<Anatomy> {
+        self.dissected(row_group, column, page, wanted, true)
+    }
+
+    /// Text takes most of the time, so without `spelled` there is none, and no records.
+    pub(super) fn dissected(
+        &self,
+        row_group: usize,
+        column: usize,
+        page: u64,
+        wanted: Range<usize>,
+        spelled: bool,
+    ) -> Result<Anatomy> {
         let (leaf, chunk) = (self.column(column)?, self.column_chunk(row_group, column)?);
         let mut reader = PageReader {
             walk: Walk::new(self.file().chunk_of(row_group, column)?),
@@ -32,6 +44,7 @@ impl Inspector {
             leaf: &leaf,
             dictionary: None,
             previous: Vec::new(),
+            spelled,
         };
         reader.input.verify_checksums = false;
         let page = reader.seek(page)?;
@@ -63,7 +76,7 @@ impl Inspector {
                 anatomy.problems.push(error.cause());
                 false
             });
-        if let Content::Data(_) = page.layout.content {
+        if spelled && matches!(page.layout.content, Content::Data(_)) {
             anatomy.records = records(self.footer().schema(), &leaf, &anatomy.entries, continues)?;
         }
         Ok(anatomy)
@@ -78,6 +91,7 @@ struct PageReader<'a> {
     dictionary: Option<Page>,
     /// The last value of the page before, for a writer that builds on it.
     previous: Vec<u8>,
+    spelled: bool,
 }
 
 impl PageReader<'_> {
@@ -134,6 +148,7 @@ impl PageReader<'_> {
         (anatomy.body, anatomy.compressed) = (body, page.codec != Codec::Uncompressed);
 
         let mut lister = Lister::new(leaf, dictionary, wanted, layout.is_some());
+        lister.spelled = self.spelled;
         let listed = lister.list(&mut decoder, &mut buffers, &mut anatomy.entries);
         let described = describe(anatomy, layout, leaf, &lister);
         listed.and(described).map(|()| lister.continues)
