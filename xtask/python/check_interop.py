@@ -16,7 +16,7 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from interop import corpus, tables
+from interop import corpus, encryption, tables
 from interop.readers import READERS, Reader
 
 #: Features that are written only on request, and the readers that refuse them.
@@ -112,6 +112,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         cases = list(write_cases(args.cli, Path(scratch))) if names else []
         failures = sum(check(name, READERS[name](), cases) for name in names)
+        if "pyarrow" in names:
+            failures += encryption.check(args.cli, Path(scratch))
         if args.corpus:
             failures += corpus.check(args.cli, args.corpus, Path(scratch, "rewritten.parquet"))
     sys.exit(f"{failures} checks failed" if failures else 0)

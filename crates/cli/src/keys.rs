@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use lamella::OpenOptions;
 use lamella::encryption::KeyFile;
 
-#[derive(Default, clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Keys {
     /// Decrypt with the keys in this JSON file: {"keys": {"NAME": "HEX", ...}}
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
@@ -15,6 +15,10 @@ pub struct Keys {
 }
 
 impl Keys {
+    pub fn are_given(&self) -> bool {
+        self.key_file.is_some()
+    }
+
     pub fn options(&self) -> Result<OpenOptions> {
         let options = OpenOptions::default();
         Ok(match &self.key_file {

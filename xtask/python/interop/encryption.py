@@ -59,8 +59,8 @@ def check(cli: Path, folder: Path) -> int:
         keys.write_text(json.dumps(settings | {"keys": {name: key.hex() for name, key in KEYS.items()}}))
         layout = {"row_group_size": 1000, "max_rows_per_page": 300, "data_page_version": f"{version}.0"}
         pq.write_table(TABLE, theirs, encryption_properties=writing, write_page_index=True, **layout)
-        cat = [cli, "cat", theirs, "--key-file", keys, "--where", "id >= 1700"]
-        rewrite = [cli, "rewrite", theirs, ours, "--force", "--key-file", keys, "--encrypt", keys]
+        cat: list[str | Path] = [cli, "cat", theirs, "--key-file", keys, "--where", "id >= 1700"]
+        rewrite: list[str | Path] = [cli, "rewrite", theirs, ours, "--force", "--key-file", keys, "--encrypt", keys]
         try:
             lines = subprocess.check_output(cat).splitlines()
             subprocess.run([*rewrite, "--page-version", version, "--page-rows", "300"], check=True)

@@ -1,4 +1,5 @@
 mod flags;
+mod protection;
 mod streams;
 
 use std::io::{self, IsTerminal};
@@ -16,6 +17,7 @@ use lamella_writer::{Options, Writer};
 use self::streams::{Opened, Spool};
 use super::usage;
 use crate::input::{Input, Selection};
+use crate::keys::Keys;
 use crate::progress::Progress;
 
 /// Write rows to a new Parquet file, merging several inputs into one
@@ -36,8 +38,12 @@ pub struct Args {
     force: bool,
     #[command(flatten, next_help_heading = "What to read")]
     selection: Selection,
+    #[command(flatten)]
+    keys: Keys,
     #[command(flatten, next_help_heading = "How to write")]
     flags: flags::Flags,
+    #[command(flatten)]
+    protection: protection::Protection,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -60,7 +66,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
             Opened::Other => files.push(path.clone()),
         }
     }
-    let dataset = Input { files, keys: Default::default() }.dataset()?;
+    let dataset = Input { files, keys: args.keys.clone() }.dataset()?;
+    if args.keys.are_given() {
+        args.protection.check(&dataset)?;
+    }
     let scan = args.selection.scan(&dataset)?;
     // Views are the quickest to read, but the new file should promise the layouts of the old.
     let mut schema = match args.selection.strings_as_bytes {
@@ -89,7 +98,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 impl Args {
     fn create(&self, schema: SchemaRef) -> Result<Writer<'static>> {
-        let options: Options = self.flags.options().threads(self.selection.threads());
+        let options: Options =
+            self.protection.apply(self.flags.options().threads(self.selection.threads()))?;
         let writer = match (self.output == Path::new("-"), self.force) {
             (true, _) => Writer::new(io::stdout(), schema, &options),
             (_, true) => Writer::create(&self.output, schema, &options),
