@@ -64,7 +64,8 @@ def attempt(work: Callable[[], Any]) -> Any:
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # noqa: BLE001 (a panic in Polars is no Exception)
-        return Refusal(" ".join(str(error).split())[:300])
+        # Spark's own message says only that the file failed.
+        return Refusal(" ".join(str(error).rpartition("Caused by:")[2].split())[:300])
 
 
 def check(name: str, reader: Reader, cases: list[Case]) -> int:

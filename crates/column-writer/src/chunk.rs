@@ -3,12 +3,12 @@
 use lamella_compression::Codec;
 use lamella_file_metadata::thrift::{GeospatialStatistics, PageEncodingStats, SizeStatistics};
 use lamella_file_metadata::{ColumnMetaData, ColumnOrder};
-use lamella_page_header::{Encoding, PageType};
+use lamella_page_header::{DataPageHeader, DataPageHeaderV2, Encoding, PageHeader, PageType};
 use lamella_page_index::{ColumnIndex, OffsetIndex, PageBounds, PageLocation};
 use lamella_schema::{Column, PhysicalType};
 
-use crate::Statistics;
 use crate::statistics::{Bounds, Order};
+use crate::{PageVersion, Statistics};
 
 /// The bytes of a column chunk.
 #[derive(Debug)]
@@ -37,8 +37,10 @@ pub struct ChunkSummary {
 
 #[derive(Clone, Debug)]
 pub(crate) struct PageSummary {
-    pub page_type: PageType,
+    pub version: PageVersion,
     pub encoding: Encoding,
+    /// Where in its body the repetition levels end, and the definition levels.
+    pub level_ends: [usize; 2],
     /// Its size in the file.
     pub bytes: usize,
     pub rows: usize,
@@ -50,6 +52,38 @@ pub(crate) struct PageSummary {
     pub bounds: Option<Bounds>,
     /// Of repetition and of definition levels.
     pub histograms: [Vec<i64>; 2],
+}
+
+impl PageSummary {
+    /// Its header, less what depends on the stored bytes.
+    pub fn header(&self) -> PageHeader<'static> {
+        let (mut header, [repetition_end, definition_end]) =
+            (PageHeader::default(), self.level_ends);
+        match self.version {
+            PageVersion::V1 => {
+                header.data_page_header = Some(DataPageHeader {
+                    num_values: self.entries as i32,
+                    encoding: self.encoding,
+                    definition_level_encoding: Encoding::Rle,
+                    repetition_level_encoding: Encoding::Rle,
+                    statistics: None,
+                });
+            }
+            PageVersion::V2 => {
+                header.page_type = PageType::DataPageV2;
+                header.data_page_header_v2 = Some(DataPageHeaderV2 {
+                    num_values: self.entries as i32,
+                    num_nulls: (self.entries - self.values) as i32,
+                    num_rows: self.rows as i32,
+                    encoding: self.encoding,
+                    definition_levels_byte_length: (definition_end - repetition_end) as i32,
+                    repetition_levels_byte_length: repetition_end as i32,
+                    ..DataPageHeaderV2::default()
+                });
+            }
+        }
+        header
+    }
 }
 
 impl ChunkSummary {
@@ -64,7 +98,7 @@ impl ChunkSummary {
     pub fn meta_data<'a>(&'a self, column: Column<'a>, offset: u64) -> ColumnMetaData<'a> {
         let has_dictionary = self.dictionary_bytes > 0;
         let dictionary = has_dictionary.then_some((PageType::DictionaryPage, Encoding::Plain));
-        let data = self.pages.iter().map(|page| (page.page_type, page.encoding));
+        let data = self.pages.iter().map(|page| (page.header().page_type, page.encoding));
         let (mut encodings, mut counts) = (Vec::new(), Vec::<PageEncodingStats>::new());
         for (page_type, encoding) in dictionary.into_iter().chain(data) {
             match counts.iter_mut().find(|it| (it.page_type, it.encoding) == (page_type, encoding))

@@ -6,9 +6,7 @@ use std::ops::Range;
 use arrow_array::cast::AsArray;
 use lamella_bloom_filter::{BloomFilter, hash};
 use lamella_file_metadata::ColumnOrder;
-use lamella_page_header::{
-    DataPageHeader, DataPageHeaderV2, DictionaryPageHeader, Encoding, PageHeader, PageType,
-};
+use lamella_page_header::{DictionaryPageHeader, Encoding, PageHeader, PageType};
 use lamella_schema::{Column, LogicalType, PhysicalType};
 
 use crate::choose::{Plan, Trial};
@@ -18,7 +16,7 @@ use crate::levels::Levels;
 use crate::page::Pages;
 use crate::statistics::{Bounds, Extent, Order};
 use crate::values::Values;
-use crate::{Chunk, ChunkSummary, Error, Leaf, PageVersion, Settings, Statistics, Workspace};
+use crate::{Chunk, ChunkSummary, Error, Leaf, Settings, Statistics, Workspace};
 
 /// Encodes one column. It holds one open page, and the finished pages of one chunk.
 ///
@@ -52,6 +50,9 @@ struct OpenChunk {
     /// Kept to the end, even once pages stop using it.
     dictionary: Option<Dictionary>,
     pages: Vec<PageSummary>,
+    /// Leading pages without values, and their levels. They wait for the plan, since Spark fails
+    /// on lists whose dictionary starts after their first page.
+    null_pages: Vec<(PageSummary, Vec<u8>)>,
     /// For the Bloom filter, of the values that are in no dictionary.
     hashes: Vec<u64>,
     extent: Extent,
@@ -91,7 +92,8 @@ impl ColumnWriter {
     pub fn size(&self) -> usize {
         let dictionary = self.chunk.dictionary.as_ref().map_or(0, Dictionary::plain_bytes);
         let written = if self.chunk.pages.is_empty() { 0 } else { self.data_pages.bytes.len() };
-        written + dictionary + self.weight
+        let waiting: usize = self.chunk.null_pages.iter().map(|(_, levels)| levels.len()).sum();
+        written + waiting + dictionary + self.weight
     }
 
     /// Adds `rows` of `leaf`, which must have come from this column's field.
@@ -165,10 +167,10 @@ impl ColumnWriter {
     }
 
     fn wants_dictionary(&self) -> Option<bool> {
-        match self.chunk.dictionary {
-            // A chunk has one dictionary at most.
-            Some(_) => Some(false),
-            None => self.settings.dictionary.or(self.settings.encoding.map(|_| false)),
+        match self.chunk.pages.is_empty() {
+            true => self.settings.dictionary.or(self.settings.encoding.map(|_| false)),
+            // A dictionary starts with the chunk or not at all.
+            false => Some(false),
         }
     }
 
@@ -186,29 +188,29 @@ impl ColumnWriter {
             None => self.plan(is_last, bounds.as_ref(), workspace)?,
         }
 
+        let is_undecided = self.chunk.plan.is_none() && self.chunk.pages.is_empty() && !is_last;
+        if !is_undecided {
+            self.release_null_pages(workspace)?;
+        }
         let (values, encoding, level_ends) = self.encode_page(workspace);
-        let (rows, entries) = (self.levels.rows, self.levels.entries());
-        let header = data_page_header(
-            self.settings.page_version,
-            [rows, entries, values],
+        let page = PageSummary {
+            version: self.settings.page_version,
             encoding,
             level_ends,
-        );
-        if self.chunk.pages.is_empty() {
-            self.data_pages.clear();
-        }
-        self.chunk.pages.push(PageSummary {
-            page_type: header.page_type,
-            encoding,
-            bytes: self.data_pages.push(header, &self.settings, workspace)?,
-            rows,
-            entries,
+            bytes: 0,
+            rows: self.levels.rows,
+            entries: self.levels.entries(),
             values,
             nans,
             string_bytes,
             bounds,
             histograms: self.levels.histograms(values),
-        });
+        };
+        if is_undecided {
+            self.chunk.null_pages.push((page, workspace.body.bytes.clone()));
+        } else {
+            self.push_page(page, workspace)?;
+        }
 
         let limit = self.settings.dictionary_bytes;
         if self.chunk.live_dictionary().is_some_and(|dictionary| dictionary.plain_bytes() > limit) {
@@ -217,6 +219,28 @@ impl ColumnWriter {
         self.levels.clear();
         self.values.clear();
         self.weight = 0;
+        Ok(())
+    }
+
+    fn release_null_pages(&mut self, workspace: &mut Workspace) -> Result<(), Error> {
+        for (mut page, levels) in take(&mut self.chunk.null_pages) {
+            let body = &mut workspace.body.clear().bytes;
+            body.extend(levels);
+            if self.chunk.live_dictionary().is_some() {
+                page.encoding = Encoding::RleDictionary;
+                lamella_dictionary::encode(&[], body);
+            }
+            self.push_page(page, workspace)?;
+        }
+        Ok(())
+    }
+
+    fn push_page(&mut self, mut page: PageSummary, workspace: &mut Workspace) -> Result<(), Error> {
+        if self.chunk.pages.is_empty() {
+            self.data_pages.clear();
+        }
+        page.bytes = self.data_pages.push(page.header(), &self.settings, workspace)?;
+        self.chunk.pages.push(page);
         Ok(())
     }
 
@@ -234,7 +258,10 @@ impl ColumnWriter {
         }
         let pages = if is_last { 1 } else { (self.chunk_rows / self.levels.rows).clamp(1, 1024) };
         let trial = Trial::new(values, self.physical_type, len * pages, &self.settings, workspace);
-        let (plan, dictionary) = trial.choose(self.wants_dictionary(), bounds)?;
+        // A few values among nulls say little, and a dictionary can be given up but not taken up.
+        let is_sparse = !is_last && len < 256.min(self.levels.entries() / 16);
+        let wants_dictionary = self.wants_dictionary().or(is_sparse.then_some(true));
+        let (plan, dictionary) = trial.choose(wants_dictionary, bounds)?;
         (self.chunk.plan, self.chunk.measured) = (Some(plan), len);
         self.chunk.dictionary = dictionary.or(self.chunk.dictionary.take());
         Ok(())
@@ -268,12 +295,13 @@ impl ColumnWriter {
         (len, encoding, level_ends)
     }
 
-    /// Encodes what is left of the chunk. This is the slow half of ending it, which different
+    /// Encodes what is left of a chunk with rows. This is the slow half of ending it, which different
     /// columns can do at once. [`take_chunk`](Self::take_chunk) must follow.
     pub fn end_chunk(&mut self, workspace: &mut Workspace) -> Result<(), Error> {
-        if self.levels.rows > 0 || self.chunk.pages.is_empty() {
+        if self.levels.rows > 0 {
             self.end_page(true, workspace)?;
         }
+        self.release_null_pages(workspace)?;
         self.dictionary_page.clear();
         let Some(dictionary) = &self.chunk.dictionary else { return Ok(()) };
         let entries = (0..dictionary.len()).map(|index| dictionary.entry(index));
@@ -333,37 +361,4 @@ fn bloom_filter(hashes: &[u64], rate: f64) -> Vec<u8> {
     filter.shrink_to(rate);
     filter.write(&mut bytes);
     bytes
-}
-
-fn data_page_header(
-    version: PageVersion,
-    [rows, entries, values]: [usize; 3],
-    encoding: Encoding,
-    [repetition_end, definition_end]: [usize; 2],
-) -> PageHeader<'static> {
-    let mut header = PageHeader::default();
-    match version {
-        PageVersion::V1 => {
-            header.data_page_header = Some(DataPageHeader {
-                num_values: entries as i32,
-                encoding,
-                definition_level_encoding: Encoding::Rle,
-                repetition_level_encoding: Encoding::Rle,
-                statistics: None,
-            });
-        }
-        PageVersion::V2 => {
-            header.page_type = PageType::DataPageV2;
-            header.data_page_header_v2 = Some(DataPageHeaderV2 {
-                num_values: entries as i32,
-                num_nulls: (entries - values) as i32,
-                num_rows: rows as i32,
-                encoding,
-                definition_levels_byte_length: (definition_end - repetition_end) as i32,
-                repetition_levels_byte_length: repetition_end as i32,
-                ..DataPageHeaderV2::default()
-            });
-        }
-    }
-    header
 }

@@ -2,14 +2,17 @@
 
 import subprocess
 from collections import Counter
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-#: Its 2 GiB of map keys take a minute and many gigabytes to compare.
-TOO_LARGE = "large_string_map.brotli.parquet"
+SKIPPED = {
+    "large_string_map.brotli.parquet": "skipped for its 2 GiB of map keys",
+    "int96_from_spark.parquet": "skipped, as pyarrow misreads the original in every unit",
+}
 
 
 def same(old: Any, new: Any) -> bool:
@@ -23,8 +26,8 @@ def same(old: Any, new: Any) -> bool:
 
 
 def outcome(cli: Path, path: Path, out: Path) -> str:
-    if path.name == TOO_LARGE:
-        return "skipped for its size"
+    if path.name in SKIPPED:
+        return SKIPPED[path.name]
     if subprocess.run([cli, "scan", path], capture_output=True, check=False).returncode:
         return "skipped, as Lamella refuses the original"
     rewrite = subprocess.run([cli, "rewrite", path, out, "--force"], capture_output=True, text=True, check=False)
@@ -38,7 +41,10 @@ def outcome(cli: Path, path: Path, out: Path) -> str:
         new = pq.ParquetFile(out).read()
         if (old.column_names, old.num_rows) != (new.column_names, new.num_rows):
             return f"FAILED: {path}: other columns or rows"
-        changed = [name for name, *pair in zip(old.column_names, old.columns, new.columns) if not same(*pair)]
+        # In nanoseconds, pyarrow wraps INT96 timestamps outside 1677 to 2262.
+        coarse = cache(pq.ParquetFile(path, coerce_int96_timestamp_unit="us").read)
+        columns = enumerate(zip(old.column_names, new.columns))
+        changed = [name for at, (name, values) in columns if not (same(old[at], values) or same(coarse()[at], values))]
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         return f"FAILED: {path}: {error}"
     return f"FAILED: {path}: other values in {changed}" if changed else "the same"

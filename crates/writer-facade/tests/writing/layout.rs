@@ -56,6 +56,14 @@ fn a_dictionary_that_outgrows_its_limit_is_given_up() {
 }
 
 #[test]
+fn a_dictionary_serves_the_null_pages_before_it_too() {
+    let batch = column(Int64Array::from_iter((0..4000).map(|n| (n >= 2000).then_some(n % 3))));
+    let options = Options::default().page_rows(1000).dictionary(true);
+    assert_eq!(pages(&batch, &options), [(RleDictionary, 4)]);
+    assert_eq!(pages(&batch.slice(0, 2000), &options), [(Plain, 2)]);
+}
+
+#[test]
 fn views_that_repeat_are_told_apart() {
     let words =
         StringViewArray::from(vec!["a long value, the first", "a long value, the other", "short"]);
