@@ -15,6 +15,7 @@ use lamella::{
 
 use crate::commands::usage;
 use crate::keys::Keys;
+use crate::limits::Limits;
 
 #[derive(clap::Args)]
 pub struct Input {
@@ -23,12 +24,14 @@ pub struct Input {
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub keys: Keys,
+    #[command(flatten)]
+    pub limits: Limits,
 }
 
 impl Input {
     /// All the files, as one table. Every command's input comes through here.
     pub fn dataset(&self) -> Result<Dataset> {
-        let options = self.keys.options()?;
+        let options = self.limits.apply(self.keys.options()?);
         if !self.files.iter().any(|path| is_stream(path)) {
             return Ok(DatasetOptions::default().files(options).open(&self.files)?);
         }
@@ -179,6 +182,11 @@ pub fn split_names(list: &str) -> Vec<&str> {
     });
     let names: Vec<_> = parts.map(str::trim).filter(|name| !name.is_empty()).collect();
     if names.is_empty() || !list.contains(',') { vec![list] } else { names }
+}
+
+pub fn size(text: &str) -> Result<usize> {
+    let bytes = parse_size::parse_size(text).ok().and_then(|bytes| bytes.try_into().ok());
+    bytes.context("write a size such as 65536, 64KiB or 128MB")
 }
 
 fn row_range(text: &str) -> Result<Range<u64>> {

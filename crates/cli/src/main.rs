@@ -4,6 +4,7 @@ mod commands;
 mod input;
 mod inspection;
 mod keys;
+mod limits;
 mod output;
 mod progress;
 mod terminal;

@@ -5,7 +5,7 @@ use lamella_writer::{
     ColumnOptions, Compression, Encoding, Options, PageVersion, SortKey, Statistics, parse_encoding,
 };
 
-use crate::input::split_names;
+use crate::input::{size, split_names};
 
 /// A value for one column, or for all.
 type Scoped<T> = (Option<String>, T);
@@ -120,11 +120,6 @@ fn page_version(text: &str) -> Result<PageVersion> {
         "2" | "2.0" => Ok(PageVersion::V2),
         _ => bail!("write 1 or 2"),
     }
-}
-
-fn size(text: &str) -> Result<usize> {
-    let bytes = parse_size::parse_size(text).ok().and_then(|bytes| bytes.try_into().ok());
-    bytes.context("write a size such as 65536, 64KiB or 128MB")
 }
 
 fn bloom_filter(text: &str) -> Result<(String, f64)> {

@@ -18,6 +18,7 @@ use self::streams::{Opened, Spool};
 use super::usage;
 use crate::input::{Input, Selection};
 use crate::keys::Keys;
+use crate::limits::Limits;
 use crate::progress::Progress;
 
 /// Write rows to a new Parquet file, merging several inputs into one
@@ -40,6 +41,8 @@ pub struct Args {
     selection: Selection,
     #[command(flatten)]
     keys: Keys,
+    #[command(flatten)]
+    limits: Limits,
     #[command(flatten, next_help_heading = "How to write")]
     flags: flags::Flags,
     #[command(flatten)]
@@ -66,7 +69,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
             Opened::Other => files.push(path.clone()),
         }
     }
-    let dataset = Input { files, keys: args.keys.clone() }.dataset()?;
+    let dataset =
+        Input { files, keys: args.keys.clone(), limits: args.limits.clone() }.dataset()?;
     if args.keys.are_given() {
         args.protection.check(&dataset)?;
     }

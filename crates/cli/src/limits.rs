@@ -1,0 +1,30 @@
+//! How much a file may ask of the reader.
+
+use lamella::OpenOptions;
+
+use crate::input::size;
+
+#[derive(Clone, clap::Args)]
+pub struct Limits {
+    /// Refuse a larger footer, such as 16MiB (the limit `footer_bytes`) [default: 1GiB]
+    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
+    max_footer_bytes: Option<usize>,
+    /// Refuse fields nested deeper (the limit `nesting_depth`) [default: 100]
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    max_nesting_depth: Option<usize>,
+    /// Refuse a larger page, stored or decompressed (the limit `page_bytes`) [default: 2GiB]
+    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
+    max_page_bytes: Option<usize>,
+    /// Refuse a larger row of one column, decoded (the limit `row_bytes`) [default: 2GiB]
+    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
+    max_row_bytes: Option<usize>,
+}
+
+impl Limits {
+    pub fn apply(&self, mut options: OpenOptions) -> OpenOptions {
+        options = self.max_footer_bytes.into_iter().fold(options, OpenOptions::footer_bytes);
+        options = self.max_nesting_depth.into_iter().fold(options, OpenOptions::nesting_depth);
+        options = self.max_page_bytes.into_iter().fold(options, OpenOptions::page_bytes);
+        self.max_row_bytes.into_iter().fold(options, OpenOptions::row_bytes)
+    }
+}
