@@ -3,6 +3,7 @@
 mod arm;
 mod bench;
 mod conformance;
+mod fuzz;
 mod interop;
 mod python;
 mod shell;
@@ -18,6 +19,7 @@ enum Task {
     Conformance(conformance::Options),
     /// Write spec-tests/fixtures afresh with pyarrow, Polars and DuckDB.
     Fixtures(python::Python),
+    Fuzz(fuzz::Options),
     Interop(interop::Options),
 }
 
@@ -27,6 +29,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(options) => bench::run(options),
         Task::Conformance(options) => conformance::run(options),
         Task::Fixtures(python) => shell::run(&mut python.script("spec-tests/make_fixtures.py")?),
+        Task::Fuzz(options) => fuzz::run(options),
         Task::Interop(options) => interop::run(options),
     }
 }
