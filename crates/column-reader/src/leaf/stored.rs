@@ -5,7 +5,7 @@ use arrow_schema::DataType;
 use bytemuck::{cast_slice, cast_slice_mut};
 use bytes::Bytes;
 use lamella_page_header::{DataLayout, Encoding, Framing};
-use lamella_schema::PhysicalType;
+use lamella_schema::{IntType, LogicalType, PhysicalType};
 
 use super::data_page::DataPage;
 use super::{Column, STEP};
@@ -229,7 +229,11 @@ pub fn count_levels(levels: &[u8], range: std::ops::RangeInclusive<u8>) -> usize
 
 fn stored_column(leaf: lamella_schema::Column<'_>, text: bool) -> Result<Column> {
     // Any physical type can be read as Arrow's null type, which takes no conversion.
-    let format = Format::new(leaf, &DataType::Null)?;
+    let mut format = Format::new(leaf, &DataType::Null)?;
+    // The page has to know an 8-bit integer, which one writer stores in a single byte.
+    if let Some(LogicalType::Integer(IntType { bit_width: 8, .. })) = leaf.logical_type() {
+        format.width = 1;
+    }
     Ok(Column {
         number: leaf.index(),
         format: Format { text: text && format.has_views(), ..format },

@@ -59,6 +59,15 @@ impl Inspector {
                         ),
                     ))
                 }
+                Some(other)
+                    if (other.kind, other.column, &other.bytes)
+                        == (region.kind, region.column, bytes) =>
+                {
+                    Some(Finding::quirk(
+                        "overlap",
+                        format!("another row group has the very same {what}"),
+                    ))
+                }
                 Some(other) => {
                     let (kind, start) = (noun(other.kind), other.bytes.start);
                     Some(Finding::error(

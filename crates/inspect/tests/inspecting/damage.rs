@@ -5,8 +5,10 @@ use std::path::Path;
 use arrow_array::RecordBatch;
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use lamella::{Footer, ParquetFile};
-use lamella_file_metadata::FileMetaData;
+use lamella_file_metadata::thrift::{ColumnChunk, ColumnMetaData, FileMetaData, RowGroup};
 use lamella_inspect::{Recovery, Salvage, SalvageOptions};
+use lamella_page_header::{DataPageHeader, Encoding, PageHeader, Thrift, checksum};
+use lamella_schema::{PhysicalType, Repetition, SchemaElement};
 use parquet::arrow::ArrowWriter;
 use parquet::file::properties::WriterProperties;
 
@@ -50,6 +52,55 @@ pub fn with_arrow_rs(batches: &[RecordBatch], properties: WriterProperties) -> V
         ArrowWriter::try_new(Vec::new(), batches[0].schema(), Some(properties)).unwrap();
     batches.iter().for_each(|batch| writer.write(batch).unwrap());
     writer.into_inner().unwrap()
+}
+
+/// Five lists in four version 1 pages, as older writers cut them: row 1 spans two, and row 2 three.
+pub fn with_split_rows() -> Vec<u8> {
+    let pages: [&[u8]; 4] = [&[0, 1, 0], &[1, 0, 1], &[1, 1], &[1, 0, 0, 1]];
+    let (mut bytes, mut values) = (b"PAR1".to_vec(), 0_i32..);
+    for repetition in pages {
+        let mut body = Vec::new();
+        for levels in [repetition, &vec![1; repetition.len()]] {
+            let mut runs = Vec::new();
+            lamella_rle_hybrid::encode(levels, lamella_rle_hybrid::BitWidth::of(1), &mut runs);
+            body.extend((runs.len() as u32).to_le_bytes().into_iter().chain(runs));
+        }
+        body.extend(values.by_ref().take(repetition.len()).flat_map(i32::to_le_bytes));
+        let page = DataPageHeader {
+            num_values: repetition.len() as i32,
+            encoding: Encoding::Plain,
+            definition_level_encoding: Encoding::Rle,
+            repetition_level_encoding: Encoding::Rle,
+            statistics: None,
+        };
+        let header = PageHeader {
+            uncompressed_page_size: body.len() as i32,
+            compressed_page_size: body.len() as i32,
+            crc: Some(checksum(&body).cast_signed()),
+            data_page_header: Some(page),
+            ..PageHeader::default()
+        };
+        bytes.extend(header.to_bytes().into_iter().chain(body));
+    }
+    let meta = ColumnMetaData {
+        physical_type: PhysicalType::Int32,
+        num_values: 12,
+        total_compressed_size: bytes.len() as i64 - 4,
+        data_page_offset: 4,
+        ..ColumnMetaData::default()
+    };
+    let columns = vec![ColumnChunk { meta_data: Some(meta), ..ColumnChunk::default() }];
+    let footer = FileMetaData {
+        schema: vec![
+            SchemaElement::group("m", Repetition::Required, 1),
+            SchemaElement::leaf("list", Repetition::Repeated, PhysicalType::Int32),
+        ],
+        row_groups: vec![RowGroup { columns, num_rows: 5, ..RowGroup::default() }],
+        created_by: Some("parquet-mr version 1.8.0".into()),
+        ..FileMetaData::default()
+    };
+    footer.write_footer(&mut bytes).unwrap();
+    bytes
 }
 
 pub fn open(bytes: &[u8]) -> ParquetFile {

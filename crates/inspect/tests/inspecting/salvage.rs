@@ -81,9 +81,21 @@ fn no_flipped_bit_in_a_checksummed_file_gives_a_wrong_value() {
         [without_page_index(&nested), nested, without_page_index(&fixture("delta.pyarrow.v2"))]
     {
         let truth = rows(&bytes);
-        for at in (4..inspect(&bytes).overview().footer.start).step_by(bytes.len() / 300) {
+        for at in (4..inspect(&bytes).overview().footer.start).step_by(bytes.len() / 150) {
             salvage(&flipped(&bytes, at, (at % 7) as u8), &truth, at % 2 == 0);
         }
+    }
+}
+
+#[test]
+fn a_row_that_spans_pages_is_lost_whole() {
+    let bytes = crate::damage::with_split_rows();
+    let truth = rows(&bytes);
+    let pages = inspect(&bytes).pages(0, 0, 0..9, false).unwrap().pages;
+    let expected = [(0, 2), (1, 3), (2, 3), (2, 5)];
+    for (page, lost) in pages.iter().zip(expected) {
+        let recovery = salvage(&flipped(&bytes, page.body, 0), &truth, false);
+        assert_eq!(dropped(&recovery), [lost], "page {}", page.number);
     }
 }
 

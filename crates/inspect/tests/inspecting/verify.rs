@@ -139,7 +139,10 @@ fn chunks_must_lie_apart_and_agree_on_their_groups() {
     let shared = with_footer(&bytes, |footer| {
         footer.row_groups[1].columns[3] = footer.row_groups[0].columns[3].clone()
     });
-    assert!(codes(&shared).contains(&"overlap"));
+    let report = inspect(&shared).verify(1);
+    assert!(report.findings.iter().any(|it| it.code == "overlap" && !it.is_error()));
+    let long = with_footer(&bytes, |footer| first_chunk(footer, 0).total_compressed_size += 1);
+    assert_eq!(codes(&long), ["overlap"]);
     let outside =
         with_footer(&bytes, |footer| first_chunk(footer, 0).total_compressed_size = 1 << 40);
     assert!(codes(&outside).contains(&"offset"));

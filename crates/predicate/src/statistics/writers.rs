@@ -54,6 +54,8 @@ const DISTRUSTED: &[(&[&str], [u32; 3], Chunks, Claim)] = &[
     // In the order of the categories.
     (&["fastparquet-python"], NEVER, Chunks::Dictionaries, Claim::Bounds),
     (&["hyparquet"], NEVER, Chunks::Bytes, Claim::ShortMaximum),
+    // Not in the order of the bytes, at least for BSON.
+    (&["parquet.js"], NEVER, Chunks::Bytes, Claim::Bounds),
     // Lacks the values from before a dictionary fell back.
     (&["parquet-mr-trino"], [460, 0, 0], Chunks::All, Claim::BloomFilter),
 ];

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use bytes::Bytes;
 use lamella_column_reader::{
     EntryBuffers, Page, StoredPage, StoredValues, Workspace, count_levels,
 };
@@ -10,6 +11,7 @@ use lamella_page_header::Content;
 use lamella_schema::Column;
 
 use super::walk::Walked;
+use crate::chunk::Walk;
 use crate::{Inspector, Result};
 
 /// What a page is, taken as one of some column.
@@ -39,13 +41,21 @@ pub(super) struct Fitter<'a> {
     kinds: Vec<Kind<'a>>,
     /// The kind of each column.
     columns: Vec<usize>,
+    /// Whether the writer leaves spare bytes after its values, which then say nothing of their type.
+    is_padded: bool,
     known: HashMap<(usize, usize), Fit>,
     workspace: Workspace,
     buffers: EntryBuffers,
 }
 
 impl<'a> Fitter<'a> {
-    pub fn new(walked: Walked, like: &'a Inspector, codecs: &[Codec]) -> Result<Self> {
+    /// `sample` is a row group of `like` that has rows.
+    pub fn new(
+        walked: Walked,
+        like: &'a Inspector,
+        sample: usize,
+        codecs: &[Codec],
+    ) -> Result<Self> {
         let (mut kinds, mut columns, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
         for (number, &codec) in codecs.iter().enumerate() {
             let leaf = like.column(number)?;
@@ -62,7 +72,8 @@ impl<'a> Fitter<'a> {
             );
         }
         let (workspace, buffers) = Default::default();
-        Ok(Self { walked, kinds, columns, known: HashMap::new(), workspace, buffers })
+        let is_padded = kinds.iter().any(|kind| kind.is_padded(like, sample).unwrap_or(false));
+        Ok(Self { walked, kinds, columns, is_padded, known: HashMap::new(), workspace, buffers })
     }
 
     pub fn columns(&self) -> usize {
@@ -82,7 +93,7 @@ impl<'a> Fitter<'a> {
     }
 
     fn decode(&mut self, page: Page, kind: usize) -> Result<Fit> {
-        let Kind { column, is_text, codec } = self.kinds[kind];
+        let codec = self.kinds[kind].codec;
         let Walked { stream, input, .. } = &mut self.walked;
         let is_packed =
             page.layout.is_compressed() || stream.chunk().quirks.compresses_every_v2_page;
@@ -101,17 +112,26 @@ impl<'a> Fitter<'a> {
                 Fit::Unreadable
             });
         };
+        let (fit, has_spare) = self.kinds[kind].read(&page, &body, &mut self.buffers)?;
+        Ok(if has_spare && !self.is_padded { Fit::No } else { fit })
+    }
+}
+
+impl Kind<'_> {
+    /// What `page` is, and whether it has values to spare.
+    fn read(&self, page: &Page, body: &Bytes, buffers: &mut EntryBuffers) -> Result<(Fit, bool)> {
+        let Self { column, is_text, .. } = *self;
         let mut decoder = match page.layout.content {
             Content::Dictionary { values, encoding } => {
-                StoredPage::dictionary(&body, values, encoding, column, is_text)?
+                StoredPage::dictionary(body, values, encoding, column, is_text)?
             }
             Content::Data(layout) => {
-                StoredPage::data(&body, &layout, column, is_text, Some(usize::MAX), Vec::new())?
+                StoredPage::data(body, &layout, column, is_text, Some(usize::MAX), Vec::new())?
             }
-            Content::Other => return Ok(Fit::No),
+            Content::Other => return Ok((Fit::No, false)),
         };
         let (mut rows, mut inside, mut dictionary) = (0, None, 0);
-        while let Some(entries) = decoder.read(usize::MAX, &mut self.buffers)? {
+        while let Some(entries) = decoder.read(usize::MAX, buffers)? {
             inside.get_or_insert(entries.repetition.first().is_some_and(|&level| level > 0));
             rows += (entries.len - count_levels(entries.repetition, 1..=u8::MAX)) as u64;
             if let StoredValues::Indexes(indexes @ [_, ..]) = entries.values {
@@ -119,6 +139,17 @@ impl<'a> Fitter<'a> {
             }
         }
         let fit = Fit::Yes { rows, starts_inside_row: inside == Some(true), dictionary };
-        Ok(if decoder.has_spare_values() { Fit::No } else { fit })
+        Ok((fit, decoder.has_spare_values()))
+    }
+
+    /// Whether the first pages of this column in `row_group` of `like` have values to spare.
+    fn is_padded(&self, like: &Inspector, row_group: usize) -> Result<bool> {
+        let mut walk = Walk::new(like.file().chunk_of(row_group, self.column.index())?);
+        let (mut input, mut is_padded) = (like.file().chunk_input(), false);
+        while let Some(page) = walk.next(&mut input)?.filter(|page| page.position.number < 2) {
+            let body = walk.stream.load(&page, &mut input, &mut Workspace::default())?;
+            is_padded |= self.read(&page, &body, &mut EntryBuffers::default())?.1;
+        }
+        Ok(is_padded)
     }
 }

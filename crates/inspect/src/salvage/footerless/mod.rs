@@ -67,7 +67,7 @@ pub(super) fn rebuild(
     let limits = like.file().chunk_input().limits;
     let mut walked = walk(&source, chunks[0].quirks, limits)?;
     drop_doubtful(&mut walked);
-    let mut fitter = Fitter::new(walked, &like, &codecs)?;
+    let mut fitter = Fitter::new(walked, &like, sample, &codecs)?;
     let (groups, stop) = Search::run(&mut fitter, group_rows);
     let Walked { pages, ending, end, .. } = &fitter.walked;
 
