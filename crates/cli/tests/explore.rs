@@ -12,17 +12,18 @@ use common::{lamella, stderr};
 fn ask(args: &[&str], question: &str) -> String {
     let mut command = lamella(&[&["explore", "--no-open"], args].concat());
     let mut server = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let mut response = String::new();
-    let asked = (|| {
-        let address = BufReader::new(server.stdout.take()?).lines().next()?.ok()?;
-        let (host, token) = address.strip_prefix("http://")?.split_once('/')?;
-        let mut stream = TcpStream::connect(host).ok()?;
-        write!(stream, "GET /{token}api/{question} HTTP/1.0\r\nHost: {host}\r\n\r\n").ok()?;
-        stream.read_to_string(&mut response).ok()
-    })();
-    server.kill().and_then(|()| server.wait()).unwrap();
-    assert!(asked.is_some(), "{args:?}");
-    response
+    let response = get(server.stdout.take().unwrap(), question);
+    server.kill().unwrap();
+    server.wait().unwrap();
+    response.unwrap_or_else(|| panic!("{args:?} gave no answer"))
+}
+
+fn get(stdout: impl Read, question: &str) -> Option<String> {
+    let address = BufReader::new(stdout).lines().next()?.ok()?;
+    let (host, token) = address.strip_prefix("http://")?.split_once('/')?;
+    let mut stream = TcpStream::connect(host).ok()?;
+    write!(stream, "GET /{token}api/{question} HTTP/1.0\r\nHost: {host}\r\n\r\n").ok()?;
+    std::io::read_to_string(stream).ok()
 }
 
 #[test]

@@ -35,8 +35,8 @@ export function ask(what, params = {}) {
 }
 
 /**
- * Reads from the file, or from the decompressed body of one page.
- * @param {"bytes" | "body"} what
+ * Reads from the file, its decrypted footer, or the decompressed body of one page.
+ * @param {"bytes" | "footer-bytes" | "body"} what
  * @param {Params} [params]
  * @returns {(start: number, count: number) => Promise<Uint8Array>}
  */

@@ -135,6 +135,11 @@ impl Api {
                 json(inspector.entry_at(group, column, query.page()?, query.at()?)?)
             }
             "footer" => json(footer::node(inspector, query)?),
+            "footer-bytes" => {
+                let bytes = inspector.file().footer().bytes();
+                let wanted = query.within(bytes.len() as u64, MOST_BYTES);
+                Ok(binary(&bytes[wanted.start as usize..wanted.end as usize]))
+            }
             "footer-path" => json(footer::path_to(inspector, query.at()?)?),
             "rows" => json(rows::read(inspector.file(), self.cells, query)?),
             "explain" => json(filter::explain(inspector.file(), fields(), query)?),

@@ -32,7 +32,7 @@ export async function footer(place) {
   const hex = new Hex({
     label: "Bytes of the footer",
     bytes: root.bytes,
-    read: reader("bytes"),
+    read: (start, count) => reader("footer-bytes")(start - root.bytes.start, count),
     rows: 26,
   });
   const lights = new Lights(hex);

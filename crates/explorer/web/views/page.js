@@ -18,12 +18,13 @@ import { entryTable } from "./entries.js";
 export async function page(place, which) {
   const [entry, byte] = [place.number("entry"), place.number("byte")];
   const paging = new Paging(new Place(place.with({ entry: null, byte: null })), "from", 100, entry);
-  const [anatomy, leaves] = await Promise.all([
+  const [anatomy, leaves, { encrypted }] = await Promise.all([
     ask("page", { ...which, ...paging.range }),
     ask("leaves", { start: which.column, count: 1 }),
+    ask("chunk", { group: which.group, column: which.column }),
   ]);
   const { page, header, compressed, parts } = anatomy;
-  const [headerHex, bodyHex] = hexViews(anatomy, which);
+  const [headerHex, bodyHex] = hexViews(anatomy, which, compressed || encrypted);
   const [headerLights, bodyLights] = [new Lights(headerHex), new Lights(bodyHex)];
 
   bodyLights.onChoose = (thing) => place.note({ entry: thing.entry, byte: null });
@@ -46,7 +47,7 @@ export async function page(place, which) {
   const outline = h(
     "div",
     "card pane tree",
-    fieldLines({ ...header, name: "header" }, 0, headerLights),
+    fieldLines({ ...header, name: "header" }, 0, encrypted ? null : headerLights),
     parts.map((part) => partLines(part, [], bodyLights)),
   );
   return [
@@ -67,8 +68,12 @@ export async function page(place, which) {
       h(
         "div",
         "stack tight",
-        section("Header", null, headerHex.element),
-        section(compressed ? "Body, decompressed" : "Body", null, bodyHex.element),
+        section(encrypted ? "Header, encrypted" : "Header", null, headerHex.element),
+        section(
+          compressed ? "Body, decompressed" : encrypted ? "Body, decrypted" : "Body",
+          null,
+          bodyHex.element,
+        ),
       ),
       section(
         "Entries",
@@ -79,15 +84,15 @@ export async function page(place, which) {
   ];
 }
 
-/** @param {Anatomy} anatomy @param {import("../place.js").Params} which */
-function hexViews({ page, compressed, parts, body_size }, which) {
+/** @param {Anatomy} anatomy @param {import("../place.js").Params} which @param {boolean} differs Whether the body is not as it is stored. */
+function hexViews({ page, parts, body_size }, which, differs) {
   const header = { start: page.bytes.start, end: page.body };
   return [
     new Hex({ label: "Bytes of the header", bytes: header, read: reader("bytes"), rows: 3 }),
     new Hex({
       label: "Bytes of the body",
       bytes: { start: 0, end: body_size },
-      origin: compressed ? 0 : page.body,
+      origin: differs ? 0 : page.body,
       read: reader("body", which),
       rows: 16,
       tint: (at) => tint(parts.find(({ bits }) => bits.start <= 8 * at && 8 * at < bits.end)),
@@ -100,7 +105,7 @@ function tint(section) {
   return section?.name.split(" ")[0];
 }
 
-/** @param {ThriftNode} node @param {number} depth @param {Lights} lights @returns {HTMLElement[]} */
+/** @param {ThriftNode} node @param {number} depth @param {?Lights} lights @returns {HTMLElement[]} */
 function fieldLines({ name, value, bytes, children }, depth, lights) {
   const bits = bitsOf(bytes);
   const element = treeLine(h("button"), {
@@ -109,7 +114,7 @@ function fieldLines({ name, value, bytes, children }, depth, lights) {
     text: children.length ? null : value,
     bits,
   });
-  lights.add({ element, bits: [bits], label: `${name}: ${value}` });
+  lights?.add({ element, bits: [bits], label: `${name}: ${value}` });
   return [element, ...children.flatMap((child) => fieldLines(child, depth + 1, lights))];
 }
 
