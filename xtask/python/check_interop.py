@@ -24,6 +24,9 @@ LACKS = {
     "alp": {"polars", "duckdb", "spark"},
     "delta_byte_array of fixed bytes": {"polars"},
     "byte_stream_split of fixed bytes": {"polars", "duckdb"},
+    "byte_stream_split of unsigned": {"spark"},
+    "brotli v1": {"spark"},
+    "brotli v2": {"spark"},
 }
 
 

@@ -7,11 +7,11 @@ mod error;
 mod footer;
 mod options;
 mod output;
+#[cfg(feature = "serde")]
+pub mod rows;
 #[cfg(feature = "encryption")]
 mod sealed_chunk;
 mod sealer;
-#[cfg(feature = "serde")]
-pub mod rows;
 mod sorting;
 mod writer;
 

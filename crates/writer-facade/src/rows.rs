@@ -53,7 +53,10 @@ fn tracing() -> TracingOptions {
 }
 
 /// Writes `rows` to `path` with the default options.
-pub fn write<T: Serialize + DeserializeOwned>(path: impl AsRef<Path>, rows: &[T]) -> Result<Summary, Error> {
+pub fn write<T: Serialize + DeserializeOwned>(
+    path: impl AsRef<Path>,
+    rows: &[T],
+) -> Result<Summary, Error> {
     let mut writer = Writer::create(path, schema::<T>()?, &Options::default())?;
     writer.write_rows(rows)?;
     Ok(writer.finish()?)
@@ -65,10 +68,15 @@ pub fn read<T: DeserializeOwned>(path: impl AsRef<Path>) -> Result<Vec<T>, Error
 }
 
 /// The rows of `scan`, which may choose columns and filter. One batch is held at a time.
-pub fn stream<T: DeserializeOwned>(scan: Scan) -> Result<impl Iterator<Item = Result<T, Error>>, Error> {
+pub fn stream<T: DeserializeOwned>(
+    scan: Scan,
+) -> Result<impl Iterator<Item = Result<T, Error>>, Error> {
     Ok(scan.batches()?.flat_map(|batch| {
-        let rows = batch.map_err(Error::from).and_then(|batch| Ok(serde_arrow::from_record_batch::<Vec<T>>(&batch)?));
-        let (rows, error) = rows.map_or_else(|error| (Vec::new(), Some(error)), |rows| (rows, None));
+        let rows = batch
+            .map_err(Error::from)
+            .and_then(|batch| Ok(serde_arrow::from_record_batch::<Vec<T>>(&batch)?));
+        let (rows, error) =
+            rows.map_or_else(|error| (Vec::new(), Some(error)), |rows| (rows, None));
         rows.into_iter().map(Ok).chain(error.map(Err))
     }))
 }

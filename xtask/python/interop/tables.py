@@ -97,7 +97,11 @@ def rare() -> dict[str, pa.Table]:
 
 
 BLOOM_FILTERS = "--bloom-filter=id,rising,i8,u32,f32,f64,word,key,long,d9,d30,day"
-FIXED_AS_PLAIN = ["--encoding=fixed=plain", "--encoding=d30=plain"]
+#: Columns for which some reader lacks an encoding. They get it in variants of their own.
+EXEMPT = {
+    "--encoding=delta_byte_array": ["--encoding=fixed=plain", "--encoding=d30=plain"],
+    "--encoding=byte_stream_split": [f"--encoding={name}=plain" for name in ["fixed", "d30", "u32", "u64"]],
+}
 ENCODINGS = ["plain", "dictionary", "rle", "delta", "delta_length_byte_array", "delta_byte_array", "byte_stream_split"]
 
 #: The flags of each way to write the common table.
@@ -110,12 +114,14 @@ VARIANTS = {
     "total order": [*SMALL_PARTS, "--total-order"],
     "alp": ["--encoding=alp"],
     **{
-        f"{name} v{version}": [*SMALL_PARTS, flag, *FIXED_AS_PLAIN, f"--page-version={version}"]
+        f"{name} v{version}": [*SMALL_PARTS, flag, *EXEMPT.get(flag, []), f"--page-version={version}"]
         for name, flag in [(name, f"--codec={name}") for name in ["none", "snappy", "lz4", "gzip", "brotli", "zstd:9"]]
         + [(name, f"--encoding={name}") for name in ENCODINGS]
         for version in (1, 2)
     },
-    **{f"{name} of fixed bytes": [f"--encoding={name}"] for name in ["delta_byte_array", "byte_stream_split"]},
+    "delta_byte_array of fixed bytes": ["--encoding=delta_byte_array"],
+    "byte_stream_split of fixed bytes": ["--encoding=fixed=byte_stream_split", "--encoding=d30=byte_stream_split"],
+    "byte_stream_split of unsigned": ["--encoding=u32=byte_stream_split", "--encoding=u64=byte_stream_split"],
 }
 FILTERED = ["indexed", "fallback"]
 

@@ -116,7 +116,8 @@ pub fn compare(file: &ParquetFile, plan: &Plan) -> Result<Comparison, Error> {
     let tried = columns.clone().take(plan.most_columns).map(|column| {
         let batches = copy.scan().leaves([column.index()]).collect()?;
         let physical_type = column.physical_type();
-        let dictionary = (physical_type != PhysicalType::Boolean).then_some(Encoding::RleDictionary);
+        let dictionary =
+            (physical_type != PhysicalType::Boolean).then_some(Encoding::RleDictionary);
         let all = dictionary.iter().chain(encodings(physical_type)).copied().map(Some);
         let each = [None].into_iter().chain(all).map(|encoding| trials(&batches, encoding, plan));
         Ok(ColumnTrials {
@@ -140,7 +141,8 @@ pub fn compare(file: &ParquetFile, plan: &Plan) -> Result<Comparison, Error> {
 
 fn stretches(file: &ParquetFile, leaves: &[usize], most: u64) -> Vec<Range<u64>> {
     let (footer, rows) = (file.footer(), file.footer().num_rows());
-    let chunks = (0..footer.row_groups().len()).flat_map(|group| leaves.iter().flat_map(move |&leaf| footer.chunk_location(group, leaf)));
+    let chunks = (0..footer.row_groups().len())
+        .flat_map(|group| leaves.iter().flat_map(move |&leaf| footer.chunk_location(group, leaf)));
     let bytes = chunks.fold(1, |sum: u64, chunk| sum.saturating_add(chunk.uncompressed_size));
     let fitting = (SAMPLE_BYTES as f64 / bytes as f64 * rows as f64) as u64;
     let len = most.min(fitting).min(rows).div_ceil(STRETCHES).max(1);
@@ -148,14 +150,19 @@ fn stretches(file: &ParquetFile, leaves: &[usize], most: u64) -> Vec<Range<u64>>
     starts.filter(|&start| start < rows).map(|start| start..rows.min(start + len)).collect()
 }
 
-fn trials(batches: &[RecordBatch], encoding: Option<Encoding>, plan: &Plan) -> Result<Vec<Trial>, Error> {
+fn trials(
+    batches: &[RecordBatch],
+    encoding: Option<Encoding>,
+    plan: &Plan,
+) -> Result<Vec<Trial>, Error> {
     let options = encoding.into_iter().fold(Options::default(), Options::encoding);
     let trial = |&codec: &Compression| {
         let (bytes, write_seconds) = write(batches, &options.clone().compression(codec))?;
         let file = ParquetFile::from_bytes(bytes)?;
         let footer = file.footer();
         let chunks = (0..footer.row_groups().len()).flat_map(|group| {
-            (0..footer.schema().num_columns()).flat_map(move |column| footer.chunk_location(group, column))
+            (0..footer.schema().num_columns())
+                .flat_map(move |column| footer.chunk_location(group, column))
         });
         Ok(Trial {
             codec: codec.to_string(),
@@ -169,7 +176,8 @@ fn trials(batches: &[RecordBatch], encoding: Option<Encoding>, plan: &Plan) -> R
 }
 
 fn write(batches: &[RecordBatch], options: &Options) -> Result<(Vec<u8>, f64), Error> {
-    let (schema, options) = (batches.first().ok_or(Error::Empty)?.schema(), options.clone().threads(1));
+    let (schema, options) =
+        (batches.first().ok_or(Error::Empty)?.schema(), options.clone().threads(1));
     quickest(|| {
         let mut bytes = Vec::new();
         let mut writer = Writer::new(&mut bytes, schema.clone(), &options)?;
