@@ -13,7 +13,10 @@ use crate::{ColumnError, Source};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A cause and its place. It displays as one line that has both.
-pub struct Error(Box<(ErrorKind, Place, Option<Arc<dyn Source>>)>);
+pub struct Error(Box<(ErrorKind, Place, Unopened)>);
+
+/// The source of a file that has no usable footer.
+type Unopened = Option<Arc<dyn Source>>;
 
 /// Why a read failed.
 #[derive(Debug, thiserror::Error)]
