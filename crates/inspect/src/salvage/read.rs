@@ -7,7 +7,7 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, RecordBatch, new_null_array};
 use bytes::Bytes;
 use lamella_arrow_mapping::Node;
-use lamella_column_reader::{Input, Reader, Selection, Workspace, leaves};
+use lamella_column_reader::{Input, Reader, Selection, Workspace, least_bytes, leaves};
 
 use super::mend::{Fetcher, mend};
 use super::{DamagedField, GroupPlan, Salvage};
@@ -53,7 +53,11 @@ impl<'a> GroupReader<'a> {
             chunks.collect::<Result<_>>()?,
         )?;
 
-        let row_size = plan.size / footer.row_groups()[row_group].num_rows;
+        // Nulls of a fixed size take room that their pages give no sign of.
+        let least = fields.iter().map(|it| least_bytes(it.field.data_type()));
+        let least = least.fold(0, usize::saturating_add);
+        file.chunk_input().limits.check_row(least).map_err(lamella_column_reader::Error::from)?;
+        let row_size = (plan.size / footer.row_groups()[row_group].num_rows).max(least as u64);
         Ok(Self {
             salvage,
             row_group,

@@ -35,6 +35,23 @@ fn a_sound_file_comes_back_whole() {
 }
 
 #[test]
+fn nulls_of_a_large_fixed_size_come_a_few_at_a_time() {
+    let nulls = arrow_array::new_null_array(&arrow_schema::DataType::FixedSizeBinary(1 << 20), 40);
+    let (batch, mut bytes) = (lamella::RecordBatch::try_from_iter([("n", nulls)]).unwrap(), vec![]);
+    let mut writer =
+        lamella_writer::Writer::new(&mut bytes, batch.schema(), &Default::default()).unwrap();
+    writer.write(&batch).unwrap();
+    writer.finish().unwrap();
+    let mut sizes = Vec::new();
+    let read = Salvage::new(open(&bytes), &SalvageOptions::default()).unwrap().read(|batch| {
+        sizes.push(batch.num_rows());
+        Ok::<_, Error>(())
+    });
+    read.unwrap();
+    assert_eq!(sizes, [16, 16, 8]);
+}
+
+#[test]
 fn only_the_rows_of_a_damaged_page_are_lost() {
     let bytes = written_by("pyarrow");
     let truth = rows(&bytes);
