@@ -110,8 +110,10 @@ impl<'a> Trial<'a> {
         let mut best = (Encoding::Plain, f64::INFINITY);
         for &encoding in encodings(of).iter().filter(|&&encoding| is_candidate(encoding)) {
             let cost = self.cost(|body| sample.encode(encoding, body))? / sample.len() as f64;
-            // Later encodings are slower, and must earn their place.
-            if cost < 0.98 * best.1 {
+            // Later encodings are slower and must earn their place. Shared prefixes are much slower,
+            // to write and to read.
+            let share = if encoding == Encoding::DeltaByteArray { 0.8 } else { 0.98 };
+            if cost < share * best.1 {
                 best = (encoding, cost);
             }
         }
