@@ -6,6 +6,7 @@ mod codecs;
 mod encryption;
 mod filter;
 mod memory;
+mod python;
 mod read;
 mod verify;
 mod write;
@@ -29,6 +30,12 @@ const SUITES: &[(&str, Suite)] = &[
     ("filter", filter::against_peers),
     ("selectivity", filter::selectivity),
     ("encryption", encryption::run),
+    ("remote", python::remote_look_up),
+    ("read-table", python::read_table),
+    ("folder", python::folder),
+    ("into-polars", python::into_polars),
+    ("write-table", python::write_table),
+    ("dask", python::dask),
     ("cat", cat::run),
     ("verify", verify::run),
     ("memory", memory::scan),

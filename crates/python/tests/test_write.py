@@ -1,0 +1,89 @@
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import lamella
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from conftest import FIXTURES
+from test_read import assert_same
+
+TABLE = pa.table({"n": range(1000), "f": [0.5] * 1000, "s": ["a", "b"] * 500})
+
+
+def written(table: Any, **options: Any) -> pq.ParquetFile:
+    lamella.write_table(table, sink := io.BytesIO(), **options)
+    return pq.ParquetFile(sink)
+
+
+@pytest.mark.parametrize("name", ["logical.pyarrow", "nested.pyarrow.v1", "hinted.pyarrow", "no-rows.pyarrow"])
+def test_pyarrow_reads_back_what_it_read(name: str, tmp_path: Path) -> None:
+    table = pq.read_table(FIXTURES / f"{name}.parquet")
+    lamella.write_table(table, tmp_path / "f")
+    assert_same(pq.read_table(tmp_path / "f"), table)
+
+
+def test_frames_and_slices() -> None:
+    frame = pd.DataFrame({"c": pd.Categorical(["x", "y"], ["y", "x", "z"])}, pd.Index([5, 3], name="id"))
+    pd.testing.assert_frame_equal(written(pa.Table.from_pandas(frame)).read().to_pandas(), frame)
+    assert written(pl.DataFrame({"s": ["a", None]})).read().to_pydict() == {"s": ["a", None]}
+    assert written(TABLE.slice(333, 10)).read() == TABLE.slice(333, 10)
+
+
+@pytest.mark.parametrize(
+    ("options", "attribute", "expected"),
+    [
+        ({}, "compression", ["SNAPPY"] * 3),
+        ({"compression": None}, "compression", ["UNCOMPRESSED"] * 3),
+        ({"compression": "ZSTD", "compression_level": 9}, "compression", ["ZSTD"] * 3),
+        ({"compression": {"n": "gzip", "s": "lz4"}}, "compression", ["GZIP", "UNCOMPRESSED", "LZ4"]),
+        ({"use_dictionary": ["n"]}, "has_dictionary_page", [True, False, False]),
+        ({"use_dictionary": False}, "has_dictionary_page", [False] * 3),
+        ({"write_statistics": ["s"]}, "is_stats_set", [False, False, True]),
+        ({"write_page_index": False}, "has_column_index", [False] * 3),
+        ({"row_group_size": 300}, "num_values", [300] * 3),
+    ],
+    ids=str,
+)
+def test_options(options: dict[str, Any], attribute: str, expected: list[Any]) -> None:
+    file = written(TABLE, **options)
+    assert [getattr(file.metadata.row_group(0).column(n), attribute) for n in range(3)] == expected
+    assert file.read() == TABLE
+
+
+def test_encodings() -> None:
+    group = written(TABLE, column_encoding={"s": "DELTA_BYTE_ARRAY"}).metadata.row_group(0)
+    assert "DELTA_BYTE_ARRAY" in group.column(2).encodings
+    assert "BYTE_STREAM_SPLIT" in written(TABLE, use_byte_stream_split=["f"]).metadata.row_group(0).column(1).encodings
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"compression": "zip"},
+        {"compression_level": 3},
+        {"use_dictionary": ["absent"]},
+        {"column_encoding": {"s": "DELTA_BINARY_PACKED"}},
+        {"bloom_filter_options": {"s": {"ndv": 5}}},
+        {"row_group_size": 0},
+    ],
+    ids=str,
+)
+def test_options_that_do_not_fit(options: dict[str, Any]) -> None:
+    with pytest.raises(lamella.ArgumentError):
+        written(TABLE, **options)
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path: Path) -> None:
+    def failing() -> Iterator[pa.RecordBatch]:
+        yield from TABLE.to_batches()
+        raise RuntimeError("the source broke")
+
+    (path := tmp_path / "f").write_text("old")
+    with pytest.raises(lamella.Error, match="the source broke"):
+        lamella.write_table(pa.RecordBatchReader.from_batches(TABLE.schema, failing()), path)
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
