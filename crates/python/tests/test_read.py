@@ -114,6 +114,7 @@ def test_arguments_mean_what_they_do_in_pyarrow(mixed: Path, options: dict[str, 
 def test_sql_and_views(mixed: Path) -> None:
     table = lamella.read_table(mixed, columns=["s"], filters="p.x IS NULL AND s LIKE '_'", strings="view")
     assert table == pa.table({"s": pa.array(["b"], pa.string_view())})
+    assert lamella.ParquetFile(mixed, strings="view").take([1, 0, 1])["s"].to_pylist() == ["b", "it's", "b"]
 
 
 def test_every_kind_of_source(tmp_path: Path) -> None:

@@ -95,7 +95,10 @@ def aggregate(job: Job, read_parquet: Any) -> Measure:
     filters = [tuple(condition) for condition in job.args["filters"]]
 
     def work() -> int:
-        frame = read_parquet(job.files * job.args["copies"], columns=job.columns, filters=filters)
+        frame = read_parquet(folder, columns=job.columns, filters=filters)
         return int(frame.groupby(key)[value].agg(["sum", "count"]).compute()["count"].sum())
 
-    return time(work)
+    with tempfile.TemporaryDirectory() as folder:
+        for number in range(job.args["copies"]):
+            os.symlink(job.files[0], f"{folder}/{number}.parquet")
+        return time(work)

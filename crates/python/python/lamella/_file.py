@@ -121,7 +121,11 @@ class ParquetFile:
         if asked == rows:
             return table
         places = {row: place for place, row in enumerate(rows)}
-        return table.take([places[row] for row in asked])
+        try:
+            return table.take([places[row] for row in asked])
+        except NotImplementedError:
+            # pyarrow cannot take from string views.
+            return pyarrow().concat_tables(table.slice(places[row], 1) for row in asked).combine_chunks()
 
     def _source(self) -> _lamella.Source:
         if self._opened is None:

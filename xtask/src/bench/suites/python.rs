@@ -37,8 +37,8 @@ pub fn dask(bench: &mut Bench) -> Result<()> {
     let queries = [
         (
             "lineitem.pyarrow.snappy",
-            ["l_returnflag", "l_partkey"],
-            json!([["l_shipmode", "in", ["AIR", "RAIL"]]]),
+            ["l_linenumber", "l_partkey"],
+            json!([["l_suppkey", "<", 3_000]]),
         ),
         ("lineitem.polars.zstd", ["l_linenumber", "l_suppkey"], json!([["l_partkey", "<", 2_000]])),
         ("trips", ["payment", "tip"], json!([["distance", ">", 5]])),
