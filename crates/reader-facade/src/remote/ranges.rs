@@ -211,7 +211,8 @@ mod tests {
                     assert!(replies.is_sorted_by(|a, b| a.1.end == b.1.start));
                 }
                 let held: u64 = ranges.segments.values().map(|it| len(&it.reply)).sum();
-                assert!(held <= 3 * WINDOW + columns * LEAST_SHARE, "{held} for {columns}");
+                // Each column holds the reply that its next page starts in, of about a page.
+                assert!(held <= 3 * WINDOW + columns * page as u64, "{held} for {columns}");
             }
             assert_eq!(fetched, columns * chunk);
         }
