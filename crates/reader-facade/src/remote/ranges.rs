@@ -82,7 +82,7 @@ impl<R: Clone> Ranges<R> {
         let ahead = run.map_or(0, |run| run.ahead);
         // Topping up only when half is gone keeps the requests large.
         if !self.missing(range.start..until(ahead / 2)).is_empty() {
-            self.ask(&[range.start..until(ahead)], request);
+            self.ask(std::slice::from_ref(&(range.start..until(ahead))), request);
         }
         self.clock += 1;
         let mut replies = Vec::new();
