@@ -109,7 +109,10 @@ impl<'a> Hint<'a> {
     /// of the batches it was written from, so narrow keys are widened unless `narrow`.
     pub fn dictionary_keys(self, narrow: bool) -> Option<DataType> {
         let keys = self.0.dictionary()?.indexType().and_then(integer);
-        Some(keys.filter(|keys| narrow || keys.primitive_width() >= Some(4)).unwrap_or(DataType::Int32))
+        Some(
+            keys.filter(|keys| narrow || keys.primitive_width() >= Some(4))
+                .unwrap_or(DataType::Int32),
+        )
     }
 
     pub fn is_ordered(self) -> bool {

@@ -22,6 +22,7 @@ use anyhow::Result;
 /// Read and write Apache Parquet files.
 #[derive(clap::Parser)]
 #[command(name = "lamella", version, after_help = "Example:\n  lamella cat trips.parquet")]
+#[allow(clippy::large_enum_variant, reason = "there is one, for the life of the process")]
 pub enum Command {
     Cat(cat::Args),
     Scan(scan::Args),

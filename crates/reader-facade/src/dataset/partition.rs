@@ -46,7 +46,8 @@ pub(super) struct Key {
 
 impl Partitions {
     pub(super) fn new(entries: &[Entry], style: Partitioning) -> Result<Self> {
-        let mut keys: Vec<(Cow<'_, str>, Vec<Option<Cow<'_, str>>>)> = Vec::new();
+        type Text<'a> = Cow<'a, str>;
+        let mut keys: Vec<(Text<'_>, Vec<Option<Text<'_>>>)> = Vec::new();
         for (number, entry) in entries.iter().enumerate() {
             let pairs = entry.folders.split('/').filter_map(|folder| folder.split_once('='));
             for (key, value) in pairs.filter(|_| style != Partitioning::Ignored) {

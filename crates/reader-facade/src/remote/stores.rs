@@ -17,8 +17,11 @@ use crate::{ErrorKind, FileSource, OpenOptions, Result};
 /// The buckets that one dataset has used.
 pub(crate) struct Stores {
     options: StoreOptions,
-    buckets: Mutex<HashMap<String, (Arc<dyn ObjectStore>, bool)>>,
+    buckets: Mutex<HashMap<String, Bucket>>,
 }
+
+/// A bucket's store, and whether its requests are signed.
+type Bucket = (Arc<dyn ObjectStore>, bool);
 
 /// A URL, taken apart.
 pub(super) struct Object {
