@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use aws_lc_rs::aead::{self, Aad, LessSafeKey, Nonce, UnboundKey};
-use aws_lc_rs::cipher::{self, DecryptingKey, DecryptionContext, UnboundCipherKey};
+use aws_lc_rs::cipher::{self, DecryptionContext, StreamingDecryptingKey, UnboundCipherKey};
 use aws_lc_rs::rand;
 use zeroize::Zeroizing;
 
@@ -24,7 +24,7 @@ pub struct Key {
 struct Secret {
     bytes: Zeroizing<Vec<u8>>,
     gcm: LessSafeKey,
-    ctr: DecryptingKey,
+    ctr: &'static cipher::Algorithm,
     nonces: AtomicU64,
 }
 
@@ -40,7 +40,7 @@ impl Key {
         let secret = Secret {
             bytes: bytes.to_vec().into(),
             gcm: LessSafeKey::new(UnboundKey::new(gcm, bytes)?),
-            ctr: DecryptingKey::ctr(UnboundCipherKey::new(ctr, bytes)?)?,
+            ctr,
             nonces: AtomicU64::new(0),
         };
         Ok(Self { secret: Arc::new(secret), metadata: None })
@@ -100,10 +100,16 @@ impl Key {
     }
 
     /// Encrypts or decrypts, which under CTR are the same. The counter starts at 1.
-    pub(crate) fn apply_ctr(&self, nonce: &[u8], text: &mut [u8]) -> Result<(), Error> {
+    pub(crate) fn apply_ctr(&self, nonce: &[u8], text: &[u8], out: &mut [u8]) -> Result<(), Error> {
         let mut iv = 1u128.to_be_bytes();
         iv[..NONCE].copy_from_slice(nonce);
-        self.secret.ctr.decrypt(text, DecryptionContext::Iv128(iv.into()))?;
+        let key = UnboundCipherKey::new(self.secret.ctr, self.bytes())?;
+        let mut stream = StreamingDecryptingKey::ctr(key, DecryptionContext::Iv128(iv.into()))?;
+        // The library wants room for whole blocks, so the last part goes through one of its own.
+        let (blocks, last) = text.split_at(text.len() - text.len() % 16);
+        let (whole, rest) = out.split_at_mut(blocks.len());
+        stream.less_safe_update(blocks, whole)?;
+        rest.copy_from_slice(stream.update(last, &mut [0; 32])?.written());
         Ok(())
     }
 }

@@ -110,8 +110,8 @@ impl ChunkCipher {
         }
         out.extend(nonce);
         let start = out.len();
-        out.extend_from_slice(plain);
-        self.key.apply_ctr(&nonce, &mut out[start..])
+        out.resize(start + plain.len(), 0);
+        self.key.apply_ctr(&nonce, plain, &mut out[start..])
     }
 
     /// The plain bytes of `sealed`, which is exactly one module.
@@ -130,8 +130,7 @@ impl ChunkCipher {
         if self.authenticates(module) {
             return self.key.open(&self.aad(module)?, sealed, plain).ok_or(Error::Refused(module));
         }
-        plain.copy_from_slice(&sealed[NONCE..]);
-        self.key.apply_ctr(&sealed[..NONCE], plain)
+        self.key.apply_ctr(&sealed[..NONCE], &sealed[NONCE..], plain)
     }
 
     /// The nonce and the tag that sealing a plaintext `footer` gives.
