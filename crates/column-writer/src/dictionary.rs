@@ -12,7 +12,7 @@ use lamella_schema::PhysicalType;
 
 use crate::Workspace;
 use crate::page::Body;
-use crate::statistics::{Bounds, Extremes};
+use crate::statistics::Bounds;
 use crate::values::{Slice, Strings, each_key};
 
 #[derive(Debug)]
@@ -165,20 +165,20 @@ impl Dictionary {
     }
 
     /// The least and greatest of the open page's strings, found among the entries that it uses.
-    pub fn extremes(&self) -> Option<(&[u8], &[u8])> {
-        let mut extremes = Extremes::default();
-        let mut visit = |index| {
-            let entry = self.entry(index);
-            extremes.visit(entry, 0..entry.len());
-        };
-        if self.indexes.len() < self.len() / 8 {
-            self.indexes.iter().for_each(|&index| visit(index as usize));
+    pub fn extremes(&self) -> Option<[&[u8]; 2]> {
+        let mut distinct = Vec::new();
+        let used = if self.indexes.len() < self.len() / 8 {
+            &self.indexes
         } else {
             let (mut is_used, mut used) = (vec![0; self.len()], Bitmap::default());
             self.indexes.iter().for_each(|&index| is_used[index as usize] = 1);
             lamella_kernels::compare(&is_used, 1..=1, &mut used);
-            used.bits().for_each_one(visit);
-        }
-        extremes.finish()
+            used.bits().for_each_one(|index| distinct.push(index as u32));
+            &distinct
+        };
+        lamella_kernels::byte_extremes(used.len(), false, |at| {
+            let entry = self.entry(used[at] as usize);
+            (entry, entry.len())
+        })
     }
 }

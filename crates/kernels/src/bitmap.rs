@@ -1,5 +1,7 @@
 //! A growing run of bits.
 
+use std::collections::TryReserveError;
+
 use fearless_simd::{Simd, dispatch};
 
 use crate::{Bits, level};
@@ -19,6 +21,12 @@ impl Bitmap {
     /// An empty bitmap with room for `bits`.
     pub fn with_capacity(bits: usize) -> Self {
         Self { words: Vec::with_capacity(bits.div_ceil(64) + SLACK), len: 0 }
+    }
+
+    /// Makes room for `bits` in all, unless the allocator refuses.
+    #[inline]
+    pub fn try_reserve(&mut self, bits: usize) -> Result<(), TryReserveError> {
+        self.words.try_reserve((bits.div_ceil(64) + SLACK).saturating_sub(self.words.len()))
     }
 
     /// The number of bits.
@@ -71,6 +79,12 @@ impl Bitmap {
         words[last] &= (1 << ((at + count) % 64)) - 1;
     }
 
+    /// Appends `bit`, `count` times.
+    #[inline]
+    pub fn push_repeated(&mut self, bit: bool, count: usize) {
+        if bit { self.push_ones(count) } else { _ = self.grow(count) }
+    }
+
     /// Appends `bits`.
     pub fn extend(&mut self, bits: Bits<'_>) {
         let mut writer = self.writer(bits.len());
@@ -86,9 +100,15 @@ impl Bitmap {
     pub fn extend_selected(&mut self, bits: Bits<'_>, mask: Bits<'_>) {
         assert_eq!(bits.len(), mask.len());
         let mut writer = self.writer(mask.count_ones());
+        let (whole_bits, whole_masks) = (bits.split_aligned().0, mask.split_aligned().0);
+        let rest = whole_bits.len().min(whole_masks.len()) * 64..bits.len();
         dispatch!(level(), simd => {
-            let mut masks = mask.words();
-            for word in bits.words() {
+            for (&word, &mask) in whole_bits.iter().zip(whole_masks) {
+                let (word, mask) = (u64::from_le_bytes(word), u64::from_le_bytes(mask));
+                writer.push(extract(simd, word, mask), mask.count_ones() as usize);
+            }
+            let mut masks = mask.slice(rest.clone()).words();
+            for word in bits.slice(rest).words() {
                 let mask = masks.next().unwrap_or(0);
                 writer.push(extract(simd, word, mask), mask.count_ones() as usize);
             }
@@ -100,14 +120,12 @@ impl Bitmap {
     /// # Panics
     /// If there are too few `bits`.
     pub fn extend_scattered(&mut self, bits: Bits<'_>, mask: Bits<'_>) {
-        let mut dense = Self::with_capacity(bits.len());
-        dense.extend(bits);
         let mut writer = self.writer(mask.len());
         dispatch!(level(), simd => {
             let mut at = 0;
             for mask in mask.words() {
-                let pair = u128::from(dense.words[at / 64 + 1]) << 64 | u128::from(dense.words[at / 64]);
-                writer.push(deposit(simd, (pair >> (at % 64)) as u64, mask), 64);
+                let next = bits.slice(at..bits.len()).words().next().unwrap_or(0);
+                writer.push(deposit(simd, next, mask), 64);
                 at += mask.count_ones() as usize;
             }
             assert!(at <= bits.len());
@@ -133,6 +151,13 @@ impl Bitmap {
             writer.push(word & u64::MAX >> (64 - count), count);
             left -= count;
         }
+    }
+
+    /// Flips every bit.
+    pub fn invert(&mut self) {
+        let (whole, rest) = self.words.split_at_mut(self.len / 64);
+        whole.iter_mut().for_each(|word| *word = !*word);
+        rest.iter_mut().take(1).for_each(|word| *word ^= (1 << (self.len % 64)) - 1);
     }
 
     /// Clears each bit that is not set in `mask`.

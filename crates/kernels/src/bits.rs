@@ -114,7 +114,21 @@ impl<'a> Bits<'a> {
         })
     }
 
+    /// How many bits are set before the first that is not.
+    pub fn leading_ones(self) -> usize {
+        let whole = self.words().take_while(|&word| word == u64::MAX).count();
+        whole * 64 + self.words().nth(whole).map_or(0, |word| word.trailing_ones() as usize)
+    }
+
+    /// Where the first set bit is.
+    #[inline]
+    pub fn first_one(self) -> Option<usize> {
+        let (index, word) = self.words().enumerate().find(|&(_, word)| word != 0)?;
+        Some(index * 64 + word.trailing_zeros() as usize)
+    }
+
     /// Where the last set bit is.
+    #[inline]
     pub fn last_one(self) -> Option<usize> {
         (0..self.len).step_by(64).rev().find_map(|at| {
             let word = self.slice(at..self.len).words().next()?;
@@ -126,14 +140,20 @@ impl<'a> Bits<'a> {
     #[inline(always)]
     pub fn for_each_one(self, mut visit: impl FnMut(usize)) {
         let (whole, rest) = self.split_aligned();
-        let mut visit_word = |index: usize, mut word: u64| {
-            while word != 0 {
-                visit(index * 64 + word.trailing_zeros() as usize);
-                word &= word - 1;
-            }
-        };
-        (0..).zip(whole).for_each(|(index, &word)| visit_word(index, u64::from_le_bytes(word)));
-        (whole.len()..).zip(rest.words()).for_each(|(index, word)| visit_word(index, word));
+        for (index, &word) in whole.iter().enumerate() {
+            visit_ones(index * 64, u64::from_le_bytes(word), &mut visit);
+        }
+        for (index, word) in rest.words().enumerate() {
+            visit_ones((whole.len() + index) * 64, word, &mut visit);
+        }
+    }
+}
+
+#[inline(always)]
+fn visit_ones(first: usize, mut word: u64, visit: &mut impl FnMut(usize)) {
+    while word != 0 {
+        visit(first + word.trailing_zeros() as usize);
+        word &= word - 1;
     }
 }
 

@@ -1,4 +1,4 @@
-//! Between one byte per value and one bit per value.
+//! Between values and one bit for each.
 
 use std::ops::RangeInclusive;
 
@@ -27,6 +27,29 @@ pub fn compare(values: &[u8], range: RangeInclusive<u8>, out: &mut Bitmap) {
 #[inline(always)]
 fn within<S: Simd>(simd: S, values: &[u8; 64], start: u8x64<S>, span: u8x64<S>) -> u64 {
     (u8x64::load_array_ref(simd, values) - start).simd_le(span).to_bitmask()
+}
+
+/// Appends a bit for each of `values`, set where it passes `test`.
+///
+/// A test with no branches becomes vector compares. Its outcomes go to 64 bytes, which one more
+/// compare squeezes into a word.
+#[inline(always)]
+pub fn test_each<T: Copy>(values: &[T], test: impl Fn(T) -> bool, out: &mut Bitmap) {
+    let mut writer = out.writer(values.len());
+    let (whole, tail) = values.as_chunks::<64>();
+    dispatch!(level(), simd => {
+        writer.push_words(whole.iter().map(#[inline(always)] |chunk| passing(simd, chunk, &test)));
+        writer.push(passing(simd, tail, &test), tail.len());
+    });
+}
+
+#[inline(always)]
+fn passing<S: Simd, T: Copy>(simd: S, values: &[T], test: &impl Fn(T) -> bool) -> u64 {
+    let mut outcomes = [0; 64];
+    for (outcome, &value) in outcomes.iter_mut().zip(values) {
+        *outcome = u8::from(test(value));
+    }
+    u8x64::from_slice(simd, &outcomes).simd_gt(0).to_bitmask()
 }
 
 /// Writes each of `bits` as a byte, 0 or 1.

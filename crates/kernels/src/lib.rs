@@ -7,6 +7,7 @@ mod bitmap;
 mod bits;
 mod compare;
 mod copy;
+mod extremes;
 mod gather;
 mod level;
 mod prefix_sum;
@@ -17,7 +18,8 @@ mod transpose;
 
 pub use bitmap::Bitmap;
 pub use bits::{Bits, Words};
-pub use compare::{bits_to_bytes, compare, max};
+pub use compare::{bits_to_bytes, compare, max, test_each};
+pub use extremes::{byte_extremes, extremes, float_extremes};
 pub use gather::{OutOfRange, fill, gather};
 pub use level::{at_every_level, level};
 pub use prefix_sum::PrefixSum;

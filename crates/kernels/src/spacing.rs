@@ -37,34 +37,38 @@ pub fn compress(width: usize, spaced: &[u8], mask: Bits<'_>, dense: &mut [u8]) -
     assert_eq!(spaced.len(), mask.len() * width);
     let count = mask.count_ones();
     if count * SPARSE < spaced.len() {
-        match width {
-            4 => return pick::<4>(spaced, mask, dense),
-            8 => return pick::<8>(spaced, mask, dense),
-            16 => return pick::<16>(spaced, mask, dense),
-            _ => {}
-        }
+        pick(width, spaced, mask, dense);
+        return count;
     }
-    let (done, mut at) =
+    let (done, at) =
         dispatch!(level(), simd => by_width(simd, width, mask, Compress { spaced, dense }));
-    let spaced = &spaced[done * width..];
-    mask.slice(done..mask.len()).for_each_one(|slot| {
-        copy(&spaced[slot * width..][..width], &mut dense[at..at + width]);
-        at += width;
-    });
+    pick(width, &spaced[done * width..], mask.slice(done..mask.len()), &mut dense[at..]);
     count
 }
 
 /// With less than one value in this many bytes, moving each alone beats moving vectors.
 const SPARSE: usize = 192;
 
-fn pick<const WIDTH: usize>(spaced: &[u8], mask: Bits<'_>, dense: &mut [u8]) -> usize {
-    let (spaced, dense) = (spaced.as_chunks::<WIDTH>().0, dense.as_chunks_mut::<WIDTH>().0);
-    let mut count = 0;
-    mask.for_each_one(|slot| {
-        dense[count] = spaced[slot];
-        count += 1;
-    });
-    count
+/// [`compress`], a value at a time.
+fn pick(width: usize, spaced: &[u8], mask: Bits<'_>, dense: &mut [u8]) {
+    match width {
+        4 => pick_each(4, spaced, mask, dense),
+        8 => pick_each(8, spaced, mask, dense),
+        16 => pick_each(16, spaced, mask, dense),
+        _ => pick_each(width, spaced, mask, dense),
+    }
+}
+
+#[inline(always)]
+fn pick_each(width: usize, spaced: &[u8], mask: Bits<'_>, dense: &mut [u8]) {
+    let mut at = 0;
+    mask.for_each_one(
+        #[inline(always)]
+        |slot| {
+            copy(&spaced[slot * width..][..width], &mut dense[at..at + width]);
+            at += width;
+        },
+    );
 }
 
 /// Moves one vector of values between a place on the spaced side and a place on the dense side.
@@ -133,7 +137,7 @@ fn store<S: Simd, V: SimdBase<S>>(vector: V, bytes: &mut [u8], at: usize) {
     vector.to_bytes().store_slice(&mut bytes[at..][..V::ByteVector::LEN]);
 }
 
-/// Moves as many whole groups of 64 slots as vectors can. Returns the slots and dense bytes done.
+/// Moves as many slots as vectors can. Returns the slots and dense bytes done.
 #[simd]
 fn by_width<S: Simd>(
     simd: S,
@@ -169,17 +173,36 @@ fn by_vectors<S: Simd, V: SimdBase<S>, const WIDTH: usize>(
             break;
         }
         for slot in (0..64).step_by(per_vector) {
-            let bits = word >> slot & u64::MAX >> (64 - per_vector);
-            let lanes = if WIDTH == 16 { DOUBLED[bits as usize & 15].into() } else { bits };
-            direction.step::<S, V>(
-                simd,
-                (done + slot) * WIDTH,
-                dense,
-                V::Mask::from_bitmask(simd, lanes),
-            );
-            dense += bits.count_ones() as usize * WIDTH;
+            dense +=
+                one_vector::<S, V, WIDTH>(simd, &mut direction, word >> slot, done + slot, dense);
         }
         done += 64;
     }
+    // Near the end of either side, room is checked for each vector.
+    for word in mask.slice(done..mask.len()).words() {
+        for slot in (0..64).step_by(per_vector) {
+            if done + per_vector > mask.len() || direction.dense_len() < dense + V::ByteVector::LEN
+            {
+                return (done, dense);
+            }
+            dense += one_vector::<S, V, WIDTH>(simd, &mut direction, word >> slot, done, dense);
+            done += per_vector;
+        }
+    }
     (done, dense)
+}
+
+/// Moves the slots from `slot` on, by the low `bits`. Returns how many dense bytes they are.
+#[inline(always)]
+fn one_vector<S: Simd, V: SimdBase<S>, const WIDTH: usize>(
+    simd: S,
+    direction: &mut impl Direction,
+    bits: u64,
+    slot: usize,
+    dense: usize,
+) -> usize {
+    let bits = bits & u64::MAX >> (64 - V::ByteVector::LEN / WIDTH);
+    let lanes = if WIDTH == 16 { DOUBLED[bits as usize & 15].into() } else { bits };
+    direction.step::<S, V>(simd, slot * WIDTH, dense, V::Mask::from_bitmask(simd, lanes));
+    bits.count_ones() as usize * WIDTH
 }

@@ -41,7 +41,11 @@ fn bits_are_counted_and_found() {
         let ones: Vec<_> = (0..len).filter(|&at| flags[at]).collect();
         let bits = inner(&bitmap);
         assert_eq!(bits.count_ones(), ones.len());
-        assert_eq!(bits.last_one(), ones.last().copied());
+        assert_eq!(
+            (bits.first_one(), bits.last_one()),
+            (ones.first().copied(), ones.last().copied())
+        );
+        assert_eq!(bits.leading_ones(), flags.iter().take_while(|&&flag| flag).count());
         (0..=ones.len()).for_each(|n| assert_eq!(bits.nth_one(n), ones.get(n).copied()));
         let mut unpacked = vec![9; len];
         bits_to_bytes(bits, &mut unpacked);
@@ -64,6 +68,13 @@ fn bitmaps_append_at_any_position() {
         expected.extend(keep.iter().map(|&kept| kept && *dense.next().unwrap()));
         compare(&levels, 40..=200, &mut out);
         expected.extend(levels.iter().map(|level| (40..=200).contains(level)));
+        test_each(&levels, |level| level % 3 == 0, &mut out);
+        expected.extend(levels.iter().map(|level| level % 3 == 0));
+        out.invert();
+        expected.iter_mut().for_each(|flag| *flag = !*flag);
+        let (aligned, mask) = (Bitmap::from_iter(values.clone()), Bitmap::from_iter(keep.clone()));
+        out.extend_selected(aligned.bits(), mask.bits());
+        expected.extend((0..len).filter(|&at| keep[at]).map(|at| values[at]));
         out.extend(inner(&bits));
         expected.extend(&values);
         out.extend_repeated(inner(&bits), inner(&selection), true);

@@ -6,11 +6,10 @@ mod strings;
 
 use std::cmp::Ordering;
 
-use bytemuck::cast_slice;
+use lamella_kernels::byte_extremes;
 use lamella_schema::{Column, LogicalType, PhysicalType};
 
 pub(crate) use geospatial::Extent;
-pub(crate) use strings::Extremes;
 
 use crate::values::Slice;
 
@@ -83,38 +82,34 @@ impl Order {
                 return numbers::floats(width, bytes, is_total);
             }
             (Self::Signed, Slice::Fixed { width: 4, bytes, .. }) => {
-                numbers::integers::<i32>(cast_slice(bytes))
+                numbers::integers(bytes, i32::from_le_bytes)
             }
             (Self::Signed, Slice::Fixed { bytes, .. }) => {
-                numbers::integers::<i64>(cast_slice(bytes))
+                numbers::integers(bytes, i64::from_le_bytes)
             }
             (Self::Unsigned, Slice::Fixed { width: 4, bytes, .. }) => {
-                numbers::integers::<u32>(cast_slice(bytes))
+                numbers::integers(bytes, u32::from_le_bytes)
             }
             (Self::Unsigned, Slice::Fixed { bytes, .. }) => {
-                numbers::integers::<u64>(cast_slice(bytes))
+                numbers::integers(bytes, u64::from_le_bytes)
             }
             (_, Slice::Fixed { width, bytes, .. }) => {
-                let mut extremes = Extremes::new(self == Self::Decimal);
-                (0..bytes.len())
-                    .step_by(width)
-                    .for_each(|at| extremes.visit(bytes, at..at + width));
-                self.between(extremes.finish())
+                let value = |at| (&bytes[at * width..], width);
+                self.between(byte_extremes(values.len(), self == Self::Decimal, value))
             }
             (_, Slice::Variable { offsets, bytes }) => {
-                let mut extremes = Extremes::default();
-                for pair in offsets.windows(2) {
-                    extremes.visit(bytes, pair[0] as usize..pair[1] as usize);
-                }
-                self.between(extremes.finish())
+                let value = |at: usize| {
+                    (&bytes[offsets[at] as usize..], (offsets[at + 1] - offsets[at]) as usize)
+                };
+                self.between(byte_extremes(values.len(), false, value))
             }
         };
         (bounds, 0)
     }
 
     /// The bounds of byte arrays with these extremes.
-    pub fn between(self, extremes: Option<(&[u8], &[u8])>) -> Option<Bounds> {
-        let (min, max) = extremes?;
+    pub fn between(self, extremes: Option<[&[u8]; 2]>) -> Option<Bounds> {
+        let [min, max] = extremes?;
         match self {
             Self::None => None,
             Self::Bytes | Self::Text => Some(strings::shortened(min, max, self == Self::Text)),
