@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use aws_lc_rs::aead::{self, Aad, LessSafeKey, Nonce, UnboundKey};
-use aws_lc_rs::cipher::{self, DecryptionContext, StreamingDecryptingKey, UnboundCipherKey};
+use aws_lc_rs::cipher::{self, DecryptingKey, DecryptionContext, UnboundCipherKey};
 use aws_lc_rs::rand;
 use zeroize::Zeroizing;
 
@@ -13,6 +13,7 @@ use crate::Error;
 
 pub(crate) const NONCE: usize = 12;
 pub(crate) const TAG: usize = 16;
+const BLOCK: usize = 16;
 
 /// A 128-, 192- or 256-bit key. It never prints, and its bytes are wiped with its last clone.
 #[derive(Clone)]
@@ -24,7 +25,7 @@ pub struct Key {
 struct Secret {
     bytes: Zeroizing<Vec<u8>>,
     gcm: LessSafeKey,
-    ctr: &'static cipher::Algorithm,
+    ctr: DecryptingKey,
     nonces: AtomicU64,
 }
 
@@ -40,7 +41,7 @@ impl Key {
         let secret = Secret {
             bytes: bytes.to_vec().into(),
             gcm: LessSafeKey::new(UnboundKey::new(gcm, bytes)?),
-            ctr,
+            ctr: DecryptingKey::ctr(UnboundCipherKey::new(ctr, bytes)?)?,
             nonces: AtomicU64::new(0),
         };
         Ok(Self { secret: Arc::new(secret), metadata: None })
@@ -101,16 +102,17 @@ impl Key {
 
     /// Encrypts or decrypts, which under CTR are the same. The counter starts at 1.
     pub(crate) fn apply_ctr(&self, nonce: &[u8], text: &[u8], out: &mut [u8]) -> Result<(), Error> {
+        let (first, later) = text.split_at(text.len().min(BLOCK));
+        let (first_out, later_out) = out.split_at_mut(first.len());
+        first_out.copy_from_slice(first);
         let mut iv = 1u128.to_be_bytes();
         iv[..NONCE].copy_from_slice(nonce);
-        let key = UnboundCipherKey::new(self.secret.ctr, self.bytes())?;
-        let mut stream = StreamingDecryptingKey::ctr(key, DecryptionContext::Iv128(iv.into()))?;
-        // The library wants room for whole blocks, so the last part goes through one of its own.
-        let (blocks, last) = text.split_at(text.len() - text.len() % 16);
-        let (whole, rest) = out.split_at_mut(blocks.len());
-        stream.less_safe_update(blocks, whole)?;
-        rest.copy_from_slice(stream.update(last, &mut [0; 32])?.written());
-        Ok(())
+        self.secret.ctr.decrypt(first_out, DecryptionContext::Iv128(iv.into()))?;
+        // GCM is CTR from a counter of 2, and a tag. Only the library's GCM has wide vectors, which
+        // make it the quicker even so. The tag could give away the hash key, so it is wiped.
+        let (nonce, mut tag) = (Nonce::try_assume_unique_for_key(nonce)?, Zeroizing::new([0; TAG]));
+        let gcm = &self.secret.gcm;
+        Ok(gcm.seal_out_of_place_scatter(nonce, Aad::empty(), later, later_out, &[], &mut *tag)?)
     }
 }
 
@@ -123,5 +125,19 @@ pub(crate) fn random<const N: usize>() -> Result<[u8; N], Error> {
 impl fmt::Debug for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Key(..)")
+    }
+}
+
+#[test]
+fn ctr_is_that_of_the_library_at_every_length() {
+    for bytes in [&[7; 16][..], &[8; 24], &[9; 32]] {
+        let (key, mut iv) = (Key::new(bytes).unwrap(), 1u128.to_be_bytes());
+        iv[..NONCE].fill(3);
+        for len in (0..70).chain([5000]) {
+            let (mut text, mut out) = (Vec::from_iter((0..len).map(|at| at as u8)), vec![0; len]);
+            key.apply_ctr(&iv[..NONCE], &text, &mut out).unwrap();
+            key.secret.ctr.decrypt(&mut text, DecryptionContext::Iv128(iv.into())).unwrap();
+            assert_eq!(out, text);
+        }
     }
 }
