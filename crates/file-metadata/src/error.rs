@@ -1,3 +1,5 @@
+use lamella_thrift_compact::Error as ThriftError;
+
 /// Why a file has no usable footer, or a footer no usable entry.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -22,9 +24,11 @@ pub enum Error {
     #[error("a footer cannot be longer than 4 GiB")]
     TooLarge,
     #[error("invalid footer: {0}")]
-    Thrift(#[from] lamella_thrift_compact::Error),
+    Thrift(ThriftError),
     #[error("invalid footer: {0}")]
-    Schema(#[from] lamella_schema::Error),
+    Schema(lamella_schema::Error),
+    #[error("out of memory while reading the footer")]
+    OutOfMemory,
     #[error("invalid footer: row group {row_group} claims {num_rows} rows")]
     RowCount { row_group: usize, num_rows: i64 },
     #[error("invalid footer: row group {row_group} has {chunks} chunks for {columns} columns")]
@@ -39,4 +43,19 @@ pub enum Error {
     Negative { field: &'static str, value: i64 },
     #[error("compression codec {0} is unknown")]
     UnknownCodec(i32),
+}
+
+impl From<ThriftError> for Error {
+    fn from(error: ThriftError) -> Self {
+        if error == ThriftError::OutOfMemory { Self::OutOfMemory } else { Self::Thrift(error) }
+    }
+}
+
+impl From<lamella_schema::Error> for Error {
+    fn from(error: lamella_schema::Error) -> Self {
+        match error {
+            lamella_schema::Error::Thrift(ThriftError::OutOfMemory) => Self::OutOfMemory,
+            invalid => Self::Schema(invalid),
+        }
+    }
 }

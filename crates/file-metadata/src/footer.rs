@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use bytes::Bytes;
 use lamella_schema::Schema;
-use lamella_thrift_compact::Reader;
+use lamella_thrift_compact::{Reader, WireType};
 
 use crate::location::Stated;
 use crate::thrift::{self, EncryptionAlgorithm};
@@ -32,6 +32,7 @@ pub struct Footer {
 /// Where the values of optional fields start.
 #[derive(Clone, Default)]
 pub(crate) struct Positions {
+    pub num_rows: Option<usize>,
     pub key_values: Option<usize>,
     pub created_by: Option<usize>,
     pub column_orders: Option<usize>,
@@ -64,6 +65,11 @@ impl Footer {
         self.num_rows
     }
 
+    /// The file's own count of its rows.
+    pub fn stated_rows(&self) -> Option<i64> {
+        self.optional(self.at.num_rows)
+    }
+
     /// The row groups, in order.
     #[inline]
     pub fn row_groups(&self) -> &[RowGroup] {
@@ -88,12 +94,18 @@ impl Footer {
 
     /// All the key-value metadata, in order.
     pub fn key_values(&self) -> Vec<KeyValue<'_>> {
-        self.optional(self.at.key_values).unwrap_or_default()
+        self.each_key_value().collect()
+    }
+
+    /// They were checked when the footer was parsed.
+    fn each_key_value(&self) -> impl Iterator<Item = KeyValue<'_>> {
+        let mut reader = Reader::at(&self.bytes, self.at.key_values.unwrap_or(self.bytes.len()));
+        (0..reader.list_len(WireType::Struct).unwrap_or(0)).map_while(move |_| reader.read().ok())
     }
 
     /// The last value stored under `key`; empty if the key has none. See [`keys`].
     pub fn key_value(&self, key: impl AsRef<[u8]>) -> Option<&[u8]> {
-        let entry = self.key_values().into_iter().rfind(|entry| entry.key == key.as_ref())?;
+        let entry = self.each_key_value().filter(|entry| entry.key == key.as_ref()).last()?;
         Some(entry.value.unwrap_or_default())
     }
 
@@ -125,6 +137,7 @@ impl Footer {
     }
 
     /// All that the footer says of a chunk.
+    #[inline]
     pub fn column_chunk(&self, row_group: usize, column: usize) -> Result<ColumnChunk<'_>, Error> {
         Ok(self.chunk(row_group, column)?.read()?)
     }

@@ -25,6 +25,7 @@ impl Footer {
             match (field.id, field.wire_type) {
                 (1, WireType::I32) => version = reader.read()?,
                 (2, WireType::List) => schema = Some(Schema::read(reader)?),
+                (3, WireType::I64) => at.num_rows = reader.skip_field(field).map(|()| here)?,
                 (4, WireType::List) => groups = RowGroups::skim(reader)?,
                 (5, WireType::List) => {
                     at.key_values = reader.read_field::<Vec<KeyValue>>(field)?.and(here);
@@ -90,7 +91,7 @@ impl RowGroups {
             match (field.id, field.wire_type) {
                 (1, WireType::List) => {
                     let len = reader.list_len(WireType::Struct)?;
-                    self.chunk_starts.reserve(len);
+                    self.chunk_starts.try_reserve(len).map_err(|_| Error::OutOfMemory)?;
                     for _ in 0..len {
                         self.chunk_starts.push(reader.position() as u32);
                         skimmer.skip_struct(reader)?;
@@ -106,6 +107,7 @@ impl RowGroups {
         if !(0..=i64::MAX - self.num_rows as i64).contains(&num_rows) {
             return Err(Error::RowCount { row_group: self.row_groups.len(), num_rows });
         }
+        self.row_groups.try_reserve(1).map_err(|_| Error::OutOfMemory)?;
         self.row_groups.push(RowGroup {
             num_rows: num_rows as u64,
             first_row: self.num_rows,

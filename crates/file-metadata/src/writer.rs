@@ -77,6 +77,11 @@ impl Writer {
     pub fn writes_zero_crc(&self) -> bool {
         self.application == "Parquet.jl"
     }
+
+    /// A `PLAIN` 8-bit integer may take one byte, not an `INT32`. Parquet.Net had this name at 1.4.
+    pub fn stores_bare_bytes(&self) -> bool {
+        self.application == "parquet-dotnet"
+    }
 }
 
 /// Drops `(build 0fda28a)`, `(python)` and the like.

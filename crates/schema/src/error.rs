@@ -1,3 +1,5 @@
+use std::collections::TryReserveError;
+
 use crate::MAX_DEPTH;
 
 /// Why a list of elements is not a schema.
@@ -19,4 +21,10 @@ pub enum Error {
     Invalid { field: String, property: &'static str },
     #[error("the schema is larger than 4 GiB")]
     TooLarge,
+}
+
+impl From<TryReserveError> for Error {
+    fn from(error: TryReserveError) -> Self {
+        Self::Thrift(error.into())
+    }
 }

@@ -62,7 +62,7 @@ impl Schema {
     pub fn from_elements<'a>(
         elements: impl IntoIterator<Item = SchemaElement<'a>>,
     ) -> Result<Self, Error> {
-        let mut builder = Builder::with_capacity(0);
+        let mut builder = Builder::new();
         elements.into_iter().try_for_each(|element| builder.push(&element))?;
         builder.finish()
     }
@@ -70,7 +70,9 @@ impl Schema {
     /// Builds the tree straight from a Thrift `list<SchemaElement>`.
     pub fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
         let len = reader.list_len(WireType::Struct)?;
-        let mut builder = Builder::with_capacity(len.min(reader.rest().len() / size_of::<Node>()));
+        let (mut builder, likely) =
+            (Builder::new(), len.min(reader.rest().len() / size_of::<Node>()));
+        builder.reserve(likely, 16 * likely)?;
         for _ in 0..len {
             builder.push(&reader.read()?)?;
         }
@@ -125,19 +127,21 @@ struct Builder {
 }
 
 impl Builder {
-    fn with_capacity(len: usize) -> Self {
-        let schema = Schema {
-            nodes: Vec::with_capacity(len),
-            leaves: Vec::with_capacity(len),
-            names: String::with_capacity(16 * len),
-            annotations: Vec::new(),
-            depth: 0,
-        };
-        Self { schema, open: Vec::new() }
+    fn new() -> Self {
+        let (nodes, leaves, names, annotations) = Default::default();
+        Self { schema: Schema { nodes, leaves, names, annotations, depth: 0 }, open: Vec::new() }
+    }
+
+    #[inline]
+    fn reserve(&mut self, elements: usize, name_bytes: usize) -> Result<(), Error> {
+        self.schema.nodes.try_reserve(elements)?;
+        self.schema.leaves.try_reserve(elements)?;
+        Ok(self.schema.names.try_reserve(name_bytes)?)
     }
 
     #[inline]
     fn push(&mut self, element: &SchemaElement<'_>) -> Result<(), Error> {
+        self.reserve(1, element.name.len())?;
         let field = || element.name.to_string();
         let invalid = |property| Error::Invalid { field: field(), property };
         let narrow = |n: usize| u32::try_from(n).map_err(|_| Error::TooLarge);
@@ -183,6 +187,7 @@ impl Builder {
                     .and_then(|parent| annotations.get(parent.annotation as usize))
                     .is_some_and(|parent| parent.effective == Some(LogicalType::Map));
             annotation = annotations.len() as u32;
+            annotations.try_reserve(1)?;
             annotations.push(Annotation {
                 logical_type: element.logical_type.clone(),
                 converted_type: element.converted_type,

@@ -1,3 +1,5 @@
+use std::collections::TryReserveError;
+
 use crate::MAX_DEPTH;
 
 /// Why bytes are not the Thrift value they should be. Offsets count from the start of the input.
@@ -21,6 +23,14 @@ pub enum Error {
     MissingField(&'static str),
     #[error("not a message of the compact protocol, version 1")]
     NotAMessage,
+    #[error("out of memory")]
+    OutOfMemory,
+}
+
+impl From<TryReserveError> for Error {
+    fn from(_: TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
 }
 
 impl Error {

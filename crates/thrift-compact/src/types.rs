@@ -146,6 +146,7 @@ impl<'a, T: Thrift<'a>> Thrift<'a> for Vec<T> {
         let mut elements = Vec::with_capacity(len.min(4096 / size_of::<T>().max(1)));
         reader.nested(|reader| {
             for _ in 0..len {
+                elements.try_reserve(1)?;
                 elements.push(reader.read()?);
             }
             Ok(elements)
