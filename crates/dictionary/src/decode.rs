@@ -1,8 +1,8 @@
 use bytemuck::Pod;
-use lamella_kernels::{OutOfRange, fill, gather};
-use lamella_rle_hybrid::{self as hybrid, BitWidth};
+use lamella_kernels::{Bitmap, OutOfRange, fill, gather};
+use lamella_rle_hybrid::{self as hybrid, BitWidth, Value};
 
-use crate::Error;
+use crate::{Error, IndexSet};
 
 /// Indexes unpacked at a time, so that they are still in the L1 cache when they are looked up.
 const BLOCK: usize = 1024;
@@ -74,17 +74,56 @@ impl<B: AsRef<[u8]>> Decoder<B> {
 
     /// Fills `out` with the next indexes, each checked to be below `entries`.
     pub fn read_indexes(&mut self, entries: usize, out: &mut [u32]) -> Result<(), Error> {
+        self.read_checked(entries, out)
+    }
+
+    fn read_checked<T>(&mut self, entries: usize, out: &mut [T]) -> Result<(), Error>
+    where
+        T: Value + Default + Ord + Into<u32>,
+    {
         self.runs.read(out)?;
-        match lamella_kernels::max(out) {
-            index if index as usize >= entries && !out.is_empty() => {
-                Err(Error::OutOfRange { index, entries })
+        if out.is_empty() { Ok(()) } else { check(lamella_kernels::max(out).into(), entries) }
+    }
+
+    /// Appends a bit for each of the next `count` indexes, set where it is in `set`. A long repeat
+    /// is tested once. The other indexes pass through `scratch`.
+    ///
+    /// # Panics
+    /// If `scratch` is empty.
+    pub fn mark(
+        &mut self,
+        set: &IndexSet,
+        mut count: usize,
+        out: &mut Bitmap,
+        scratch: &mut [u32],
+    ) -> Result<(), Error> {
+        assert!(!scratch.is_empty());
+        let fits_bytes = self.runs.width().get() <= 8 && set.entries() <= 256;
+        while count > 0 {
+            let mut len = count.min(scratch.len());
+            if let Some((index, repeats)) = self.runs.take_repeat(LONG_REPEAT, count)? {
+                check(index, set.entries())?;
+                out.push_repeated(set.contains(index), repeats);
+                len = repeats;
+            } else if fits_bytes {
+                let bytes = &mut bytemuck::cast_slice_mut(scratch)[..len];
+                self.read_checked(set.entries(), bytes)?;
+                set.mark_bytes(bytes, out);
+            } else {
+                self.read_checked(set.entries(), &mut scratch[..len])?;
+                set.mark(&scratch[..len], out);
             }
-            _ => Ok(()),
+            count -= len;
         }
+        Ok(())
     }
 
     /// Steps over `count` indexes.
     pub fn skip(&mut self, count: usize) -> Result<(), Error> {
         Ok(self.runs.skip(count)?)
     }
+}
+
+fn check(index: u32, entries: usize) -> Result<(), Error> {
+    if (index as usize) < entries { Ok(()) } else { Err(Error::OutOfRange { index, entries }) }
 }

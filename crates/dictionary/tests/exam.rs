@@ -1,7 +1,8 @@
 //! The shared exam, and the edges of the width byte.
 
-use lamella_dictionary::{Decoder, Error, Interner, NumberInterner, encode};
+use lamella_dictionary::{Decoder, Error, IndexSet, Interner, NumberInterner, encode};
 use lamella_exam::{Codec, Outcome, Random, decodes, naive, sit};
+use lamella_kernels::{Bitmap, at_every_level};
 
 /// A dictionary of this many entries, in which entry `i` is `10 * i`.
 #[derive(Debug)]
@@ -64,7 +65,37 @@ fn an_index_past_the_end_is_an_error_in_short_and_long_runs() {
             Err(Error::OutOfRange { index: 2, entries: 2 })
         ));
         assert!(decoder().read_indexes(2, &mut vec![0; len]).is_err());
+        let set = IndexSet::new(Bitmap::from_iter([true, false]).bits());
+        assert!(decoder().mark(&set, len, &mut Bitmap::default(), &mut [0; 8]).is_err());
     }
+}
+
+#[test]
+fn indexes_are_marked_by_every_form_of_set() {
+    let shapes: [fn(u64, u64) -> bool; 6] = [
+        |_, _| true,
+        |_, _| false,
+        |index, entries| index > entries / 3,
+        |index, entries| index < entries / 3 || index > entries / 2,
+        |index, entries| index == entries / 2,
+        |index, _| index % 3 == 0,
+    ];
+    at_every_level(|| {
+        let mut random = Random::new(5);
+        for entries in [1, 2, 9, 32, 33, 256, 257, 5000] {
+            let (values, mut bytes) = (Tens(entries).generate(&mut random, 3000), Vec::new());
+            Tens(entries).encode(&values, &mut bytes);
+            for has in shapes {
+                let members: Bitmap = (0..entries).map(|index| has(index, entries)).collect();
+                let (set, mut marks) = (IndexSet::new(members.bits()), Bitmap::default());
+                let mut decoder = Decoder::new(&bytes).unwrap();
+                for count in [1, 1500, 0, 1499] {
+                    decoder.mark(&set, count, &mut marks, &mut [0; 100]).unwrap();
+                }
+                assert!(marks.bits().iter().eq(values.iter().map(|it| has(it / 10, entries))));
+            }
+        }
+    });
 }
 
 #[test]
