@@ -182,7 +182,7 @@ impl Maker {
         expected: &RecordBatch,
     ) -> Result<(Scan, RecordBatch)> {
         let (rows, all) = (expected.num_rows(), file.footer().num_rows() as usize);
-        let scan = match self.below(6) {
+        let scan = match self.below(7) {
             0 => scan.threads(3).batch_rows(1 + all / 50 + self.below(40)),
             1 => scan.batch_bytes(file.source().len() as usize / (1 + self.below(20))),
             2 => scan.strings([StringLayout::Offsets, StringLayout::Dictionary][self.below(2)]),
@@ -191,7 +191,7 @@ impl Maker {
                 let part = expected.slice(offset, limit.min(rows - offset));
                 return Ok((scan.offset(offset as u64).limit(limit as u64), part));
             }
-            4 => {
+            4 | 5 => {
                 let fields = file
                     .footer()
                     .schema()

@@ -1,4 +1,4 @@
-"""filter_cases.py CORPUS: prints the filter benchmark's tables as JSON.
+"""filter_cases.py FOLDER...: prints the filter benchmark's tables as JSON.
 
 Literals that depend on the seed are looked up in the files.
 """
@@ -25,7 +25,8 @@ def case(name: str, file: str, where: str, columns: str = "") -> dict[str, objec
 
 
 def column(file: str, name: str) -> Any:
-    return pq.read_table(Path(sys.argv[1]) / f"{file}.parquet", columns=[name])[0]
+    path = next(path for folder in sys.argv[1:] for path in Path(folder).glob(f"{file}.parquet"))
+    return pq.read_table(path, columns=[name])[0]
 
 
 def value(file: str, name: str, share: float) -> Any:
@@ -64,11 +65,19 @@ def against_peers() -> dict[str, list[dict[str, object]]]:
 
 def against_full_read() -> list[dict[str, object]]:
     cases = []
-    for file, name in [("lineitem.pyarrow.none", "l_suppkey"), (TRIPS, "distance")]:
+    for file, name, columns in [
+        ("lineitem.pyarrow.none", "l_suppkey", ""),
+        (TRIPS, "distance", ""),
+        (TRIPS, "distance", "distance"),
+        ("tiny-pages", "distance", ""),
+        ("tiny-row-groups", "distance", ""),
+        ("tiny.pandas.snappy", "distance", ""),
+    ]:
         values = column(file, name)
         for share in [0, 0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 1]:
             bound = pc.quantile(values, share, interpolation="lower")[0].as_py()
-            cases.append(case(f"{file}, {share:.1%}", file, f"{name} {'<=' if share else '<'} {bound}"))
+            title = f"{file}{columns and ', one column'}, {share:.1%}"
+            cases.append(case(title, file, f"{name} {'<=' if share else '<'} {bound}", columns))
     return cases
 
 

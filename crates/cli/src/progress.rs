@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use lamella::{DatasetBatches, RecordBatch};
 
 const PATIENCE: Duration = Duration::from_millis(700);
 
@@ -16,15 +17,22 @@ impl Progress {
         Self(bar.with_style(style.expect("a valid template")).with_finish(ProgressFinish::AndClear))
     }
 
-    /// For when the output itself goes to the terminal.
-    pub fn hidden() -> Self {
-        Self(ProgressBar::hidden())
-    }
-
-    pub fn advance(&self, rows: usize) {
-        if self.0.length().is_some() && self.0.is_hidden() && self.0.elapsed() > PATIENCE {
+    pub fn advance(&self, rows: u64) {
+        if self.0.is_hidden() && self.0.elapsed() > PATIENCE {
             self.0.set_draw_target(ProgressDrawTarget::stderr());
         }
-        self.0.inc(rows as u64);
+        self.0.inc(rows);
+    }
+
+    /// `batches`, with a bar of the rows gone through. A filter may keep far fewer.
+    pub fn along(
+        batches: &mut DatasetBatches,
+    ) -> impl Iterator<Item = lamella::Result<RecordBatch>> {
+        let progress = Self::new(batches.total_rows());
+        std::iter::from_fn(move || {
+            let batch = batches.next();
+            progress.advance(batches.metrics().rows_scanned - progress.0.position());
+            batch
+        })
     }
 }

@@ -3,6 +3,8 @@
 use arrow_array::ArrayRef;
 use arrow_schema::DataType;
 use lamella_arrow_mapping::{Node, Shape};
+use lamella_dictionary::IndexSet;
+use lamella_kernels::Bitmap;
 use lamella_schema::Schema;
 
 use crate::arrays::Placeholder;
@@ -100,6 +102,36 @@ impl Reader {
     ) -> Result<Option<ArrayRef>> {
         let mut cx = Context { input: &mut self.input, workspace };
         self.leaves.first_mut().map_or(Ok(None), |leaf| leaf.dictionary(data_type, &mut cx))
+    }
+
+    /// The dictionary of the page that holds the next pending row, as `data_type`. `None` unless
+    /// [`mark`](Self::mark) can test that row: there is one leaf, in no list, and the page has indexes.
+    pub fn next_dictionary(
+        &mut self,
+        data_type: &DataType,
+        workspace: &mut Workspace,
+    ) -> Result<Option<ArrayRef>> {
+        let [leaf] = &mut self.leaves[..] else { return Ok(None) };
+        leaf.next_dictionary(data_type, &mut Context { input: &mut self.input, workspace })
+    }
+
+    /// Consumes pending rows for as long as their pages use the dictionary that
+    /// [`next_dictionary`](Self::next_dictionary) has just given.
+    ///
+    /// Returns a bit for each row from `first` to the last one consumed. It is set if the row's index
+    /// is `passing`, or if the row is null and `nulls_pass`. The bits of rows that were not asked for
+    /// mean nothing.
+    pub fn mark(
+        &mut self,
+        first: u64,
+        passing: &IndexSet,
+        nulls_pass: bool,
+        workspace: &mut Workspace,
+    ) -> Result<Bitmap> {
+        let (mut cx, mut marks) =
+            (Context { input: &mut self.input, workspace }, Bitmap::default());
+        self.pending -= self.leaves[0].mark(first, (passing, nulls_pass), &mut marks, &mut cx)?;
+        Ok(marks)
     }
 
     /// Offers each leaf's next `depth` pages to the workspace's [`Helpers`](crate::Helpers). It suits

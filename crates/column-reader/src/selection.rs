@@ -6,10 +6,25 @@ use lamella_kernels::Bits;
 /// Some rows of a row group: a range, and perhaps a mask over it.
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
-    /// If there is a mask, it begins and ends with a set bit.
+    /// From the first selected row to just after the last.
     rows: Range<u64>,
-    mask: Option<BooleanBuffer>,
+    /// A bit for each row from this one on, unless all of `rows` are selected.
+    mask: Option<(u64, BooleanBuffer)>,
     count: usize,
+}
+
+/// Rows taken off the front of a [`Selection`].
+pub(crate) struct Taken {
+    /// From the first of them to just after the last.
+    pub(crate) span: Range<u64>,
+    pub(crate) count: usize,
+}
+
+impl Taken {
+    /// The rows of the span, selected or not.
+    pub(crate) fn len(&self) -> usize {
+        (self.span.end - self.span.start) as usize
+    }
 }
 
 impl Selection {
@@ -20,16 +35,12 @@ impl Selection {
 
     /// The rows from `first` on at which `mask` is set.
     pub fn masked(first: u64, mask: &BooleanBuffer) -> Self {
-        Self::trimmed(first, mask, bits(mask).count_ones())
-    }
-
-    fn trimmed(first: u64, mask: &BooleanBuffer, count: usize) -> Self {
-        let Some((start, last)) = bits(mask).nth_one(0).zip(bits(mask).last_one()) else {
+        let Some((start, last)) = bits(mask).first_one().zip(bits(mask).last_one()) else {
             return Self::default();
         };
-        let len = last + 1 - start;
-        let mask = (count < len).then(|| mask.slice(start, len));
-        Self { rows: first + start as u64..first + last as u64 + 1, mask, count }
+        let (rows, count) =
+            (first + start as u64..first + last as u64 + 1, bits(mask).count_ones());
+        Self { rows, mask: (count <= last - start).then(|| (first, mask.clone())), count }
     }
 
     /// The number of rows selected.
@@ -49,29 +60,47 @@ impl Selection {
 
     /// A bit for each row of the [`span`](Self::span), unless all are selected.
     pub fn mask(&self) -> Option<Bits<'_>> {
-        self.mask.as_ref().map(bits)
+        self.bits_of(&self.rows)
+    }
+
+    /// The same for rows that were `taken` from this selection.
+    #[inline]
+    pub(crate) fn mask_of(&self, taken: &Taken) -> Option<Bits<'_>> {
+        self.bits_of(&taken.span).filter(|_| taken.count < taken.len())
+    }
+
+    #[inline]
+    pub(crate) fn bits_of(&self, rows: &Range<u64>) -> Option<Bits<'_>> {
+        let (first, mask) = self.mask.as_ref()?;
+        Some(bits(mask).slice((rows.start - first) as usize..(rows.end - first) as usize))
+    }
+
+    /// The first selected row from `row` on, which is no earlier than the span.
+    #[inline]
+    pub(crate) fn next_from(&self, row: u64) -> Option<u64> {
+        let rest = Some(row..self.rows.end).filter(|rest| !rest.is_empty())?;
+        Some(row + self.bits_of(&rest).map_or(Some(0), Bits::first_one)? as u64)
     }
 
     /// Takes out the selected rows among the first `rows` of the span.
-    pub(crate) fn take_span(&mut self, rows: usize) -> Self {
-        let first = self.rows.start;
-        if rows as u64 >= self.rows.end - first {
-            return std::mem::take(self);
-        }
-        let Some(mask) = &self.mask else {
-            *self = Self::range(first + rows as u64, self.count - rows);
-            return Self::range(first, rows);
+    #[inline]
+    pub(crate) fn take_span(&mut self, rows: usize) -> Taken {
+        let Range { start, end } = self.rows;
+        let (len, count, next) = match self.mask() {
+            _ if rows as u64 >= end - start => ((end - start) as usize, self.count, 0),
+            None => (rows, rows, 0),
+            Some(mask) => {
+                let (now, later) = (mask.slice(0..rows), mask.slice(rows..mask.len()));
+                let len = now.last_one().map_or(0, |last| last + 1);
+                (len, now.count_ones(), rows - len + later.first_one().unwrap_or(0))
+            }
         };
-        let taken = Self::masked(first, &mask.slice(0, rows));
-        *self = Self::trimmed(
-            first + rows as u64,
-            &mask.slice(rows, mask.len() - rows),
-            self.count - taken.count,
-        );
-        taken
+        (self.rows.start, self.count) = (start + (len + next) as u64, self.count - count);
+        Taken { span: start..start + len as u64, count }
     }
 }
 
+#[inline]
 pub(crate) fn bits(buffer: &BooleanBuffer) -> Bits<'_> {
     Bits::new(buffer.values(), buffer.offset()..buffer.offset() + buffer.len())
 }

@@ -106,6 +106,7 @@ pub(crate) struct StoredFilter<'a> {
 }
 
 impl Inspector {
+    #[inline]
     pub(crate) fn stated_chunk(&self, row_group: usize, column: usize) -> Result<Stated<'_>> {
         Ok(Stated {
             inspector: self,

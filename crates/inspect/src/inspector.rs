@@ -80,6 +80,7 @@ impl Inspector {
         types.as_deref()
     }
 
+    #[inline]
     pub(crate) fn column_chunk(&self, row_group: usize, column: usize) -> Result<ColumnChunk<'_>> {
         Ok(self.footer().column_chunk(row_group, column)?)
     }

@@ -46,45 +46,66 @@ impl Order {
     }
 
     /// `None` if either is NaN, or too short or long to be a value.
+    #[inline]
     pub fn compare(self, a: &[u8], b: &[u8]) -> Option<Ordering> {
         match self {
             Self::Bytes => Some(a.cmp(b)),
-            Self::Decimal => {
-                let is_negative = |value: &[u8]| value.first().is_some_and(|&byte| byte >= 0x80);
-                let signs = is_negative(b).cmp(&is_negative(a));
-                let (len, fill) = (a.len().max(b.len()), if is_negative(a) { 0xff } else { 0 });
-                let [a, b] = [a, b].map(|it| std::iter::repeat_n(&fill, len - it.len()).chain(it));
-                Some(signs.then_with(|| a.cmp(b)))
-            }
+            Self::Decimal => Some(compare_decimals(a, b)),
             _ => Some(self.rank(a)?.cmp(&self.rank(b)?)),
         }
     }
 
     /// A number that sorts as the value does. For an integer or a decimal, the value itself.
-    #[inline]
+    #[inline(always)]
     pub fn rank(self, value: &[u8]) -> Option<i128> {
-        let mut wide = [0; 16];
-        wide.get_mut(..value.len())?.copy_from_slice(value);
-        let (little, size) = (i128::from_le_bytes(wide), 8 * value.len() as u32);
-        match (self, value.len()) {
-            (Self::Integer { signed: true, bits }, 4 | 8) => {
-                Some(little << (128 - bits) >> (128 - bits))
+        match self {
+            Self::Integer { signed, bits } if value.len() > 2 => {
+                let (top, unused) = (little_endian(value)? << (64 - bits), 64 - bits);
+                Some(if signed { (top as i64 >> unused).into() } else { (top >> unused).into() })
             }
-            (Self::Integer { bits, .. }, 4 | 8) => Some(little & ((1 << bits) - 1)),
-            (Self::Float, 2 | 4 | 8) => {
-                let magnitude = little & ((1 << (size - 1)) - 1);
-                let signed = if magnitude == little { magnitude } else { -magnitude };
-                (magnitude <= infinity(value.len()).into()).then_some(signed)
+            Self::Float => {
+                let bits = little_endian(value)?;
+                let magnitude = (bits & ((1 << (8 * value.len() - 1)) - 1)) as i64;
+                let signed = if magnitude as u64 == bits { magnitude } else { -magnitude };
+                (magnitude <= infinity(value.len())).then_some(signed.into())
             }
-            (Self::Decimal, 1..) => Some(i128::from_be_bytes(wide) >> (128 - size)),
-            (Self::Int96, 12) => Some((little << 32 >> 96 << 64) + i128::from(little as i64)),
+            Self::Decimal if value.len() <= 16 => {
+                let (&first, rest) = value.split_first()?;
+                Some(
+                    rest.iter()
+                        .fold((first as i8).into(), |all, &byte| all << 8 | i128::from(byte)),
+                )
+            }
+            Self::Int96 => {
+                let (&nanoseconds, day) = value.split_first_chunk()?;
+                let day = i32::from_le_bytes(day.try_into().ok()?);
+                Some((i128::from(day) << 64) + i128::from(i64::from_le_bytes(nanoseconds)))
+            }
             _ => None,
         }
     }
 }
 
+/// A number of 2, 4 or 8 bytes.
+#[inline(always)]
+fn little_endian(value: &[u8]) -> Option<u64> {
+    match *value {
+        [a, b] => Some(u16::from_le_bytes([a, b]).into()),
+        [a, b, c, d] => Some(u32::from_le_bytes([a, b, c, d]).into()),
+        _ => value.try_into().ok().map(u64::from_le_bytes),
+    }
+}
+
+fn compare_decimals(a: &[u8], b: &[u8]) -> Ordering {
+    let is_negative = |value: &[u8]| value.first().is_some_and(|&byte| byte >= 0x80);
+    let signs = is_negative(b).cmp(&is_negative(a));
+    let (len, fill) = (a.len().max(b.len()), if is_negative(a) { 0xff } else { 0 });
+    let [a, b] = [a, b].map(|it| std::iter::repeat_n(&fill, len - it.len()).chain(it));
+    signs.then_with(|| a.cmp(b))
+}
+
 /// The bits of the positive infinity that has `width` bytes.
-pub(crate) const fn infinity(width: usize) -> i64 {
+const fn infinity(width: usize) -> i64 {
     match width {
         2 => 0x7c00,
         4 => f32::INFINITY.to_bits() as i64,

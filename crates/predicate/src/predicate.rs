@@ -38,7 +38,7 @@ impl Predicate {
     }
 
     /// Every condition, from left to right.
-    pub fn conditions(&self) -> Vec<&Condition> {
+    pub fn conditions(&self) -> Vec<&Arc<Condition>> {
         match self {
             Self::Condition(condition) => vec![condition],
             Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::conditions).collect(),

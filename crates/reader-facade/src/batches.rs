@@ -25,6 +25,8 @@ pub struct Batches {
 pub struct Metrics {
     /// The rows returned.
     pub rows: u64,
+    /// How many of the [total rows](Batches::total_rows) it has gone through, kept or not.
+    pub rows_scanned: u64,
     /// The bytes taken from the source, with those that opened the file.
     pub bytes_read: u64,
     /// The dictionary and data pages that were decoded.
@@ -49,7 +51,8 @@ impl Batches {
 
     /// What has been skipped so far, and why.
     pub fn explain(&self) -> Explanation {
-        let (Metrics { rows, bytes_read, pages_decoded }, file) = (self.metrics(), &self.plan.file);
+        let (Metrics { rows, bytes_read, pages_decoded, .. }, file) =
+            (self.metrics(), &self.plan.file);
         Explanation {
             filter: self.plan.options.filter.as_ref().map(ToString::to_string),
             file_rows: file.footer().num_rows(),
@@ -66,6 +69,7 @@ impl Batches {
         let meter = &self.plan.meter;
         Metrics {
             rows: self.rows,
+            rows_scanned: meter.rows_scanned.load(Relaxed),
             bytes_read: meter.bytes_read.load(Relaxed),
             pages_decoded: meter.pages_decoded.load(Relaxed),
         }

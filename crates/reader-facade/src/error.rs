@@ -13,10 +13,14 @@ use crate::{ColumnError, Source};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A cause and its place. It displays as one line that has both.
-pub struct Error(Box<(ErrorKind, Place, Unopened)>);
+pub struct Error(Box<Parts>);
 
-/// The source of a file that has no usable footer.
-type Unopened = Option<Arc<dyn Source>>;
+struct Parts {
+    kind: ErrorKind,
+    place: Place,
+    /// The source of a file that has no usable footer.
+    unopened: Option<Arc<dyn Source>>,
+}
 
 /// Why a read failed.
 #[derive(Debug, thiserror::Error)]
@@ -102,24 +106,27 @@ pub struct Place {
 impl Error {
     /// The cause.
     pub fn kind(&self) -> &ErrorKind {
-        &self.0.0
+        &self.0.kind
     }
 
     /// The place.
     pub fn place(&self) -> &Place {
-        &self.0.1
+        &self.0.place
     }
 
     /// The bytes of a file whose footer is missing or damaged, handed back for a closer look.
     pub fn unopened(&self) -> Option<&Arc<dyn Source>> {
-        self.0.2.as_ref()
+        self.0.unopened.as_ref()
     }
 
     /// This error, met while opening `source`.
     pub(crate) fn in_opening(self, source: impl Source + 'static) -> Self {
         let mut error = self.in_file(source.name());
-        if matches!(error.kind(), ErrorKind::Footer(_)) && !error.is_unsupported() {
-            error.0.2 = Some(Arc::new(source));
+        if matches!(error.kind(), ErrorKind::Footer(_))
+            && !error.is_unsupported()
+            && !error.is_out_of_memory()
+        {
+            error.0.unopened = Some(Arc::new(source));
         }
         error
     }
@@ -137,25 +144,34 @@ impl Error {
         )
     }
 
+    /// Whether an allocation was refused. That says nothing of the file.
+    pub fn is_out_of_memory(&self) -> bool {
+        match self.kind() {
+            ErrorKind::Io(error) => error.kind() == io::ErrorKind::OutOfMemory,
+            ErrorKind::Footer(error) => *error == lamella_file_metadata::Error::OutOfMemory,
+            kind => matches!(kind, ErrorKind::Column(ColumnError::OutOfMemory(_))),
+        }
+    }
+
     pub(crate) fn of_column(error: lamella_column_reader::Error, schema: &Schema) -> Self {
         let Failure { kind, column, page, offset } = error.into_failure();
         let mut error = Self::from(kind);
-        (error.0.1.page, error.0.1.offset) = (page, offset);
+        (error.0.place.page, error.0.place.offset) = (page, offset);
         column.into_iter().fold(error, |error, column| error.in_column(schema, column))
     }
 
     pub(crate) fn in_file(mut self, name: Option<&str>) -> Self {
-        self.0.1.file = self.0.1.file.take().or(name.map(str::to_owned));
+        self.0.place.file = self.0.place.file.take().or(name.map(str::to_owned));
         self
     }
 
     pub(crate) fn in_row_group(mut self, row_group: usize) -> Self {
-        self.0.1.row_group = Some(row_group);
+        self.0.place.row_group = Some(row_group);
         self
     }
 
     pub(crate) fn in_column(mut self, schema: &Schema, column: usize) -> Self {
-        self.0.1.column =
+        self.0.place.column =
             (column < schema.num_columns()).then(|| schema.column(column).path().join("."));
         self
     }
@@ -172,7 +188,7 @@ impl From<ColumnError> for ErrorKind {
 
 impl<K: Into<ErrorKind>> From<K> for Error {
     fn from(kind: K) -> Self {
-        Self(Box::new((kind.into(), Place::default(), None)))
+        Self(Box::new(Parts { kind: kind.into(), place: Place::default(), unopened: None }))
     }
 }
 

@@ -1,7 +1,6 @@
 #![doc = include_str!("../README.md")]
 
 mod batches;
-mod chunks;
 #[cfg(feature = "dataset")]
 mod dataset;
 #[cfg_attr(not(feature = "encryption"), path = "keyless.rs")]

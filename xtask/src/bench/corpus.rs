@@ -26,8 +26,8 @@ pub struct Input {
 }
 
 impl Bench {
-    /// The inputs of `corpus`, written first if need be.
-    pub(super) fn inputs(&self, corpus: Corpus) -> Result<Vec<Input>> {
+    /// Where the files of `corpus` are, written first if need be.
+    pub(super) fn folder(&self, corpus: Corpus) -> Result<PathBuf> {
         let main = self.options.corpus.clone().unwrap_or(shell::target().join("corpus"));
         let main: PathBuf = std::path::absolute(main)?.components().collect();
         let (suffix, script) = match corpus {
@@ -44,12 +44,16 @@ impl Bench {
             shell::run(script.arg(&partial).arg(format!("--seed={}", self.options.seed)))?;
             fs::rename(partial, &folder)?;
         }
+        Ok(folder)
+    }
+
+    pub(super) fn inputs(&self, corpus: Corpus) -> Result<Vec<Input>> {
         let input = |path: PathBuf| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let name = name.trim_end_matches(".parquet").to_owned();
             Ok(Input { name, files: if path.is_dir() { list(&path)? } else { vec![path] } })
         };
-        list(&folder)?.into_iter().map(input).collect()
+        list(&self.folder(corpus)?)?.into_iter().map(input).collect()
     }
 
     /// Those inputs of `corpus` whose name starts with one of `names`.

@@ -43,11 +43,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         // Views would carry whole pages into the stream, with rows that were not asked for.
         scan = scan.each_file(|scan| scan.strings(StringLayout::Offsets));
     }
-    let batches = scan.batches()?;
+    let mut batches = scan.batches()?;
     let (schema, threads) = (batches.schema(), args.selection.threads());
-    let progress =
-        if on_terminal { Progress::hidden() } else { Progress::new(batches.total_rows()) };
-    let batches = batches.map(|batch| Ok(batch.inspect(|rows| progress.advance(rows.num_rows()))?));
+    // On a terminal, the rows themselves show the progress.
+    let batches: &mut (dyn Iterator<Item = _> + Send) =
+        if on_terminal { &mut batches } else { &mut Progress::along(&mut batches) };
+    let batches = batches.map(|batch| Ok(batch?));
 
     match format {
         Format::Table => table::write(&schema, batches, first_rows)?,

@@ -65,7 +65,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         let mut writer = Writer::create_new(&args.output, salvage.schema(), &Options::default())?;
         let progress = Progress::new(recovery.recovered);
         salvage.read(|batch| {
-            progress.advance(batch.num_rows());
+            progress.advance(batch.num_rows() as u64);
             anyhow::Ok(writer.write(&batch)?)
         })?;
         writer.finish()?;

@@ -27,11 +27,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let start = Instant::now();
     let mut batches = args.selection.scan(&args.input.dataset()?)?.batches()?;
-    let progress = Progress::new(batches.total_rows());
-    for batch in &mut batches {
-        progress.advance(black_box(batch?).num_rows());
-    }
-    drop(progress);
+    Progress::along(&mut batches).try_for_each(|batch| black_box(batch).map(drop))?;
     let (metrics, time) = (batches.metrics(), start.elapsed());
     let report = if args.json {
         let report = serde_json::json!({

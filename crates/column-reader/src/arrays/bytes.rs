@@ -1,6 +1,5 @@
 //! The layouts that views of byte arrays can be given.
 
-use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use arrow_array::types::{ByteArrayType, ByteViewType};
@@ -10,8 +9,8 @@ use fearless_simd::dispatch;
 use lamella_kernels::{Endian, level, resize};
 
 use crate::error::Result;
-use crate::values::views::{self, INLINE, VIEW, View};
-use crate::{Block, ErrorKind, Values};
+use crate::values::views::{self, INLINE, VIEW, View, Views};
+use crate::{Block, ErrorKind, Values, ensure_room};
 
 /// Short values are copied with up to this many bytes at once. The next overwrites the excess.
 const WIDE_COPY: usize = 64;
@@ -27,6 +26,7 @@ pub(super) fn views<T: ByteViewType>(values: Values) -> Result<ArrayRef> {
         unsafe { GenericByteViewArray::<T>::new_unchecked(slots.into(), buffers.into(), nulls) };
     // A few rows out of large pages should not keep those pages alive.
     let sparse = pinned / 1024 > len && pinned / 64 > array.total_buffer_bytes_used();
+    let sparse = sparse && ensure_room(pinned / 16).is_ok();
     Ok(Arc::new(if sparse { array.gc() } else { array }))
 }
 
@@ -67,18 +67,14 @@ fn join_inline<O: ArrowNativeType>(views: &[View], out: &mut [u8], ends: &mut [O
     }
 }
 
-/// With the views themselves as one more buffer, short and long values need no branch between them.
 #[inline(always)]
 fn join<O: ArrowNativeType, const COPY: usize>(values: &Values, out: &mut [u8], ends: &mut [O]) {
-    let sources: Vec<&[u8]> =
-        values.buffers.iter().chain([&values.slots]).map(Buffer::as_slice).collect();
-    let mut at = 0;
-    for (index, (view, end)) in values.views().iter().zip(ends).enumerate() {
-        let (len, inline) = (views::len(view), (sources.len() - 1, (index + 1) * VIEW - INLINE));
-        let (source, start) = select_unpredictable(len <= INLINE, inline, views::location(view));
-        match sources[source].get(start..start + COPY) {
+    let (views, mut at) = (Views::new(values.views(), &values.buffers), 0);
+    for (index, end) in (0..values.views().len()).zip(ends) {
+        let (onward, len) = views.onward(index);
+        match onward.get(..COPY) {
             Some(wide) if len <= COPY => out[at..at + COPY].copy_from_slice(wide),
-            _ => out[at..at + len].copy_from_slice(&sources[source][start..start + len]),
+            _ => out[at..at + len].copy_from_slice(&onward[..len]),
         }
         at += len;
         *end = O::usize_as(at);

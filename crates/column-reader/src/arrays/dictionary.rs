@@ -14,7 +14,10 @@ use super::leaf;
 use crate::error::Result;
 use crate::selection::bits;
 use crate::values::{Dictionary, Format, views};
-use crate::{Block, ErrorKind, Values};
+use crate::{Block, ErrorKind, Values, ensure_room};
+
+/// What interning a distinct value takes: its key, its view, and its share of a growing table.
+const INTERNED_BYTES: usize = 128;
 
 /// A dictionary array of `key` and `entry` types.
 pub(super) fn array(values: Values, key: &DataType, entry: &DataType) -> Result<ArrayRef> {
@@ -40,7 +43,8 @@ fn with_keys<K: ArrowDictionaryKeyType>(
 ) -> Result<ArrayRef> {
     let keys = match size_of::<K::Native>() {
         4 => keys.into(),
-        _ => {
+        wide => {
+            ensure_room(keys.len() / 4 * wide)?;
             keys.typed_data::<u32>().iter().map(|&key| K::Native::usize_as(key as usize)).collect()
         }
     };
@@ -79,6 +83,7 @@ fn intern(values: &Values, data_type: &DataType) -> Result<(Buffer, ArrayRef)> {
     }
     let valid = values.nulls.as_ref().map(NullBuffer::inner);
     let present = valid.map_or_else(|| Ok(values.clone()), |valid| values.filter(valid))?;
+    ensure_room(present.len * INTERNED_BYTES + values.len * size_of::<u32>())?;
     let (slots, mut keys) = (present.slots.typed_data::<u128>(), Vec::new());
     let find = |view| {
         let view = &bytemuck::cast(view);

@@ -9,8 +9,8 @@ use arrow_data::transform::MutableArrayData;
 use arrow_schema::{DataType, FieldRef};
 use lamella_arrow_mapping::Node;
 
-use crate::ErrorKind;
 use crate::error::Result;
+use crate::{ErrorKind, ensure_room};
 
 /// What a null list of a fixed size takes in Arrow, of which its pages give no sign.
 pub(crate) struct Placeholder {
@@ -75,7 +75,11 @@ fn with_placeholders(
     nulls: &NullBuffer,
     size: usize,
 ) -> Result<ArrayRef> {
+    // Each element takes a validity bit too, and buffers double as they grow.
+    let element = least_bytes(values.data_type()).saturating_add(1);
+    let padding = element.saturating_mul(nulls.len()).saturating_mul(size);
     let values = values.to_data();
+    ensure_room(padding.saturating_add(values.get_slice_memory_size()?).saturating_mul(2))?;
     let mut padded = MutableArrayData::new(vec![&values], true, nulls.len() * size);
     let mut done = 0;
     for (start, end) in nulls.valid_slices() {

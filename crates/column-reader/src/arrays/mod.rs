@@ -23,7 +23,7 @@ pub use fixed_size::least_bytes;
 pub(crate) use nested::assemble;
 
 use crate::error::Result;
-use crate::{ErrorKind, Values};
+use crate::{ErrorKind, Values, ensure_room};
 
 /// The array of a leaf column.
 pub(crate) fn leaf(mut values: Values, data_type: &DataType) -> Result<ArrayRef> {
@@ -60,6 +60,7 @@ pub(crate) fn leaf(mut values: Values, data_type: &DataType) -> Result<ArrayRef>
     Ok(downcast_primitive! {
         data_type => (primitive),
         DataType::Boolean => {
+            ensure_room(len / 8)?;
             let mut bits = Bitmap::with_capacity(len);
             compare(&slots, 1..=u8::MAX, &mut bits);
             Arc::new(BooleanArray::new(boolean_buffer(bits), nulls))

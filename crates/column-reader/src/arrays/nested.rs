@@ -12,9 +12,9 @@ use lamella_arrow_mapping::{Node, Shape};
 use lamella_levels::{Levels, Scope, Slots};
 
 use super::{boolean_buffer, fixed_size, leaf};
-use crate::ErrorKind;
 use crate::error::Result;
 use crate::leaf::LeafBatch;
+use crate::{ErrorKind, ensure_room};
 
 /// The array of the top-level field `node`, which takes its leaves from the front of `leaves`.
 pub(crate) fn assemble(
@@ -45,6 +45,8 @@ fn build(
     }
 
     let stored = leaves.as_slice().first().ok_or_else(|| no_leaf(node))?.levels.clone();
+    // At most four bitmaps over the entries are made here.
+    ensure_room(stored.len() / 2)?;
     let computed;
     let (levels, slots) = match known {
         Some(known) => known,
@@ -66,6 +68,7 @@ fn build(
     let repetition = if matches!(element.shape, Shape::Leaf { .. }) { u8::MAX } else { repetition };
     let inner = Scope { repetition, definition: element_definition };
     let elements = levels.slots(inner);
+    ensure_room(slots.len() * size_of::<i32>())?;
     #[expect(unsafe_code)]
     // SAFETY: the offsets are running counts of bits, followed by their total.
     let offsets = unsafe { OffsetBuffer::new_unchecked(slots.offsets(&elements).into()) };
@@ -97,6 +100,10 @@ fn list(
     values: ArrayRef,
     nulls: Option<NullBuffer>,
 ) -> Result<ArrayRef> {
+    if !matches!(node.field.data_type(), DataType::List(_) | DataType::Map(..)) {
+        // Wider offsets, and sizes.
+        ensure_room(offsets.len() * 2 * size_of::<i64>())?;
+    }
     Ok(match node.field.data_type() {
         DataType::FixedSizeList(_, size) => {
             fixed_size::list(field, *size, &offsets, values, nulls)?

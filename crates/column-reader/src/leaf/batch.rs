@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use arrow_buffer::Buffer;
-use lamella_kernels::{Bits, compare, compress};
+use lamella_kernels::{Bitmap, Bits, compare, compress};
 use lamella_levels::Levels;
 
 use super::Column;
 use super::data_page::DataPage;
-use crate::arrays::Placeholder;
+use crate::arrays::{Placeholder, boolean_buffer};
 use crate::error::Result;
 use crate::memory::Growing;
 use crate::values::{Builder, Dictionary, views};
@@ -24,6 +24,8 @@ pub(super) struct Output {
     entries: usize,
     capacity: usize,
     repetition: Option<Growing>,
+    /// Which slots are wanted. Those past its end all are.
+    kept: Bitmap,
 }
 
 pub(crate) struct LeafBatch {
@@ -42,6 +44,11 @@ pub(crate) struct StoredLevels {
 }
 
 impl StoredLevels {
+    /// The number of entries that have levels.
+    pub(crate) fn len(&self) -> usize {
+        self.definition.as_ref().or(self.repetition.as_ref()).map_or(0, Buffer::len)
+    }
+
     /// `None` if there is neither a list nor a null to find in them.
     pub(crate) fn get(&self) -> Result<Option<Levels<'_>>> {
         Ok(match (self.definition.as_deref(), self.repetition.as_deref()) {
@@ -63,6 +70,7 @@ impl Output {
             repetition: (column.max_repetition > 0)
                 .then(|| Growing::with_capacity(entries))
                 .transpose()?,
+            kept: Bitmap::default(),
         })
     }
 
@@ -70,6 +78,16 @@ impl Output {
     pub(super) fn weight(&mut self, budget: usize) -> usize {
         let entries = self.repetition.as_ref().map_or(0, |levels| levels.len());
         self.values.weight(budget.saturating_sub(entries)) + entries
+    }
+
+    pub(super) fn slots(&self) -> usize {
+        self.values.len()
+    }
+
+    /// Says which of the slots from `first` on are `wanted`, in a column that keeps no levels.
+    pub(super) fn keep_later(&mut self, first: usize, wanted: Bits<'_>) {
+        self.kept.push_ones(first - self.kept.len());
+        self.kept.extend(wanted);
     }
 
     pub(super) fn append_repetition(
@@ -155,13 +173,19 @@ impl Output {
 
     /// Boxed, since it changes hands several times.
     #[inline]
-    pub(super) fn finish(mut self, budget: usize) -> Box<LeafBatch> {
+    pub(super) fn finish(mut self, budget: usize) -> Result<Box<LeafBatch>> {
         let weight = self.weight(budget);
         let levels = StoredLevels {
             definition: self.definition.map(Growing::into_buffer),
             repetition: self.repetition.map(Growing::into_buffer),
         };
-        Box::new(LeafBatch { rows: self.rows, weight, values: self.values.finish(), levels })
+        let mut batch =
+            Box::new(LeafBatch { rows: self.rows, weight, values: self.values.finish(), levels });
+        if !self.kept.is_empty() {
+            self.kept.push_ones(batch.values.len() - self.kept.len());
+            batch.values = batch.values.filter(&boolean_buffer(self.kept))?;
+        }
+        Ok(batch)
     }
 }
 

@@ -117,15 +117,15 @@ impl Cursor {
         column: &Column,
         cx: &mut Context<'_>,
     ) -> Result<()> {
-        let carried = self.page.take().filter(|_| self.chunk().quirks.carries_delta_prefix);
+        let quirks = self.chunk().quirks;
+        let carried = self.page.take().filter(|_| quirks.carries_delta_prefix);
         let previous = carried.and_then(|page| page.values.previous().map(<[u8]>::to_vec));
         let body = match &mut self.ahead {
             Some(ahead) => ahead.load(&mut self.pages, page, cx.input, cx.workspace)?,
             None => self.pages.load(page, cx.input, cx.workspace)?,
         };
-        let page =
-            self.page.insert(DataPage::new(body, layout, column, previous.unwrap_or_default())?);
-        if let Decoder::Indexes(_) = page.values
+        let page = DataPage::new(body, layout, column, quirks, previous.unwrap_or_default())?;
+        if let Decoder::Indexes(_) = self.page.insert(page).values
             && let Some(position) = self.unread_dictionary
         {
             let page = self.pages.page_at(position, cx.input)?;

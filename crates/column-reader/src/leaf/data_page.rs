@@ -5,15 +5,16 @@ use lamella_schema::PhysicalType;
 
 use super::levels::LevelDecoder;
 use super::{Column, STEP};
-use crate::Workspace;
 use crate::error::Result;
 use crate::values::Decoder;
+use crate::{Block, Quirks, Workspace};
 
 /// A data page that is being read.
 pub(super) struct DataPage {
     pub(super) repetition: LevelDecoder,
     pub(super) definition: LevelDecoder,
     pub(super) values: Decoder,
+    pub(super) entries: usize,
     /// The entries whose definition levels are yet to be read.
     pub(super) left: usize,
 }
@@ -23,23 +24,23 @@ impl DataPage {
         mut body: Bytes,
         layout: &DataLayout,
         column: &Column,
+        quirks: Quirks,
         previous: Vec<u8>,
     ) -> Result<Self> {
         let sections = layout.sections(&body, column.max_repetition, column.max_definition)?;
         let repetition = LevelDecoder::new(&body, sections.repetition, column.max_repetition);
         let definition = LevelDecoder::new(&body, sections.definition, column.max_definition);
         body.advance(sections.values.start);
-        Ok(Self {
-            repetition,
-            definition,
-            values: Decoder::new(
-                layout.encoding,
-                &column.format,
-                widen_bare_bytes(body, layout, column),
-                previous,
-            )?,
-            left: layout.entries,
-        })
+        if quirks.stores_bare_bytes {
+            body = widen_bare_bytes(body, layout, column)?;
+        }
+        let values = Decoder::new(layout.encoding, &column.format, body, previous)?;
+        Ok(Self { repetition, definition, values, entries: layout.entries, left: layout.entries })
+    }
+
+    /// Whether setting up a mask for it would cost more than it saves.
+    pub(super) fn is_small(&self) -> bool {
+        self.entries < 400
     }
 
     /// How many entries to take in one step, so that it overshoots `budget` by little.
@@ -63,11 +64,16 @@ impl DataPage {
     }
 }
 
-/// Parquet.Net 1.4 stored each PLAIN 8-bit integer in one byte, not in an INT32. Where there are no
-/// nulls that cannot be mistaken, since a sound page is four times as long.
-fn widen_bare_bytes(values: Bytes, layout: &DataLayout, column: &Column) -> Bytes {
+/// Gives each bare byte its INT32. Where there are no nulls, a page of them has a quarter of the
+/// usual length.
+fn widen_bare_bytes(values: Bytes, layout: &DataLayout, column: &Column) -> Result<Bytes> {
     let is_bare = (column.format.physical, column.format.width) == (PhysicalType::Int32, 1)
         && (layout.encoding, column.max_definition) == (Encoding::Plain, 0)
         && values.len() == layout.entries;
-    if is_bare { values.iter().flat_map(|&byte| [byte, 0, 0, 0]).collect() } else { values }
+    if !is_bare {
+        return Ok(values);
+    }
+    let mut wide = Block::new(values.len() * size_of::<i32>())?;
+    wide.as_chunks_mut().0.iter_mut().zip(values).for_each(|(int, byte)| *int = [byte, 0, 0, 0]);
+    Ok(wide.into_bytes())
 }

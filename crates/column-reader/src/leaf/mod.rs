@@ -5,6 +5,7 @@ mod cursor;
 mod data_page;
 mod flat;
 mod levels;
+mod marks;
 mod repeated;
 mod stored;
 
@@ -22,7 +23,7 @@ pub use stored::{Entries, EntryBuffers, StoredPage, StoredValues, count_levels};
 use crate::arrays::{Placeholder, dictionary_values};
 use crate::error::Result;
 use crate::values::Format;
-use crate::{Chunk, ErrorKind, Input, Selection, Workspace};
+use crate::{Chunk, Error, ErrorKind, Input, Selection, Workspace};
 
 /// The most level entries that are decoded in one step.
 const STEP: usize = 16 << 10;
@@ -136,9 +137,7 @@ impl LeafReader {
     pub(crate) fn prepare(&mut self, cx: &mut Context<'_>) -> Result<usize> {
         let batch = match self.held.take() {
             Some(batch) => batch,
-            None => self
-                .decode(cx)
-                .map_err(|error| self.cursor.locate(error).in_column(self.column.number))?,
+            None => self.decode(cx).map_err(|error| self.locate(error))?,
         };
         let batch = self.held.insert(batch);
         let rows =
@@ -172,14 +171,25 @@ impl LeafReader {
                 _ => self.read_repeated(&mut out, cx)?,
             }
         }
+        self.close_at_end()?;
+        let mut batch = out.finish(self.budget)?;
+        batch.weigh(&self.placeholders);
+        Ok(batch)
+    }
+
+    /// After the last row, checks that the chunk has no more, and lets go of its memory.
+    fn close_at_end(&mut self) -> Result<()> {
+        let rows = self.cursor.chunk().rows;
         if self.cursor.row == rows {
             if self.cursor.has_more() || !self.lookahead.is_empty() {
                 return Err(ErrorKind::TooManyRows(rows).into());
             }
             self.cursor.release();
         }
-        let mut batch = out.finish(self.budget);
-        batch.weigh(&self.placeholders);
-        Ok(batch)
+        Ok(())
+    }
+
+    fn locate(&self, error: Error) -> Error {
+        self.cursor.locate(error).in_column(self.column.number)
     }
 }

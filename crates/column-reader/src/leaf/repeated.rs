@@ -33,11 +33,11 @@ impl LeafReader {
     pub(super) fn read_repeated(&mut self, out: &mut Output, cx: &mut Context<'_>) -> Result<()> {
         self.seek_repeated(self.wanted.span().start, cx)?;
         let rows = self.wanted.take_span(self.lookahead.starts().count_ones());
-        let (span, mut last_row_from) = (rows.span(), None);
+        let (span, mut last_row_from) = (rows.span.clone(), None);
         while let Some((count, begun)) = self.entries_before(span.end, cx)? {
             let Lookahead { levels, starts, used, keep } = &mut self.lookahead;
             let entries = *used..*used + count;
-            let keep = rows.mask().map(|mask| {
+            let keep = self.wanted.mask_of(&rows).map(|mask| {
                 let first = (self.cursor.row - span.start) as usize;
                 let continued = first.checked_sub(1).is_some_and(|row| mask.get(row));
                 keep.clear().extend_repeated(
@@ -63,7 +63,7 @@ impl LeafReader {
             let weight = out.weight(0);
             cx.input.limits.check_row(weight - *last_row_from.get_or_insert(weight))?;
         }
-        out.rows += rows.len();
+        out.rows += rows.count;
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use super::data_page::DataPage;
 use super::{Column, STEP};
 use crate::error::Result;
 use crate::values::{Decoder, Direct, Format, Heap, views};
-use crate::{Block, ErrorKind};
+use crate::{Block, ErrorKind, Quirks};
 
 /// About the most bytes of values in one step.
 const STEP_BYTES: usize = 256 << 10;
@@ -92,27 +92,10 @@ impl<'a> StoredValues<'a> {
     /// If there is no such value.
     #[inline]
     pub fn get(&self, index: usize) -> &'a [u8] {
-        let (onward, len) = self.onward(index);
-        &onward[..len]
-    }
-
-    /// The bytes from the start of a value to the end of what holds it, and the value's length.
-    ///
-    /// # Panics
-    /// If there is no such value.
-    #[inline(always)]
-    pub fn onward(&self, index: usize) -> (&'a [u8], usize) {
         match *self {
-            Self::Indexes(indexes) => (cast_slice(&indexes[index..]), size_of::<u32>()),
-            Self::Fixed { bytes, width, .. } => (&bytes[index * width..], width),
-            Self::Arrays { views, buffers } => {
-                match (views::len(&views[index]), views::location(&views[index])) {
-                    (len @ ..=views::INLINE, _) => {
-                        (&cast_slice(&views[index..])[views::VIEW - views::INLINE..], len)
-                    }
-                    (len, (buffer, start)) => (&buffers[buffer][start..], len),
-                }
-            }
+            Self::Indexes(indexes) => bytemuck::bytes_of(&indexes[index]),
+            Self::Fixed { bytes, width, .. } => &bytes[index * width..][..width],
+            Self::Arrays { views, buffers } => views::value(&views[index], buffers),
         }
     }
 }
@@ -127,11 +110,12 @@ impl StoredPage {
         leaf: lamella_schema::Column<'_>,
         text: bool,
         dictionary: Option<usize>,
+        quirks: Quirks,
         previous: Vec<u8>,
     ) -> Result<Self> {
         let column = stored_column(leaf, text)?;
         Ok(Self {
-            page: DataPage::new(body.clone(), layout, &column, previous)?,
+            page: DataPage::new(body.clone(), layout, &column, quirks, previous)?,
             column,
             dictionary,
         })
@@ -151,7 +135,7 @@ impl StoredPage {
         let column = Column { max_definition: 0, max_repetition: 0, ..stored_column(leaf, text)? };
         let framing = Framing::V2 { repetition_len: 0, definition_len: 0, compressed: true };
         let layout = DataLayout { entries, encoding: Encoding::Plain, framing };
-        let page = DataPage::new(body.clone(), &layout, &column, Vec::new())?;
+        let page = DataPage::new(body.clone(), &layout, &column, Quirks::default(), Vec::new())?;
         Ok(Self { page, column, dictionary: None })
     }
 
@@ -168,14 +152,19 @@ impl StoredPage {
             return Ok(None);
         }
         page.left -= len;
-        let repetition = buffers.repetition.scratch(if max_repetition > 0 { len } else { 0 })?;
-        page.repetition.read(repetition)?;
+        let (mut repetition, mut definition): (&mut [u8], &mut [u8]) = (&mut [], &mut []);
+        if max_repetition > 0 {
+            repetition = buffers.repetition.scratch(len)?;
+            page.repetition.read(repetition)?;
+        }
         let constant = page.definition.take_constant(len)?;
         let all_present = constant == Some(max_definition);
-        let definition = buffers.definition.scratch(if all_present { 0 } else { len })?;
-        match constant {
-            Some(level) => definition.fill(level),
-            None => page.definition.read(definition)?,
+        if !all_present {
+            definition = buffers.definition.scratch(len)?;
+            match constant {
+                Some(level) => definition.fill(level),
+                None => page.definition.read(definition)?,
+            }
         }
         let count = if all_present { len } else { count_levels(definition, max_definition..=255) };
 

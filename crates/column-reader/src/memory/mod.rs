@@ -7,7 +7,9 @@
 mod block;
 mod growing;
 mod pool;
+mod room;
 mod slab;
 
 pub use block::Block;
 pub(crate) use growing::Growing;
+pub use room::ensure_room;

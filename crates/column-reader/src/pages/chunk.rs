@@ -43,4 +43,6 @@ pub struct Quirks {
     pub carries_delta_prefix: bool,
     /// A CRC of zero means that there is none.
     pub writes_zero_crc: bool,
+    /// A PLAIN 8-bit integer may take one byte, not four.
+    pub stores_bare_bytes: bool,
 }

@@ -12,6 +12,8 @@ use crate::{Chunk, Limits};
 const SMALL_CHUNK: u64 = 64 << 10;
 /// The most that is read for such neighbours at once.
 const MERGED_READ: u64 = 256 << 10;
+/// About what is read past a large page, for the next header.
+const KEPT_TAIL: usize = 2 << 10;
 
 /// Whatever holds the bytes that chunks refer to.
 pub trait Fetch: Send + Sync {
@@ -32,6 +34,14 @@ impl Window {
         let skipped =
             offset.checked_sub(self.start).and_then(|skipped| usize::try_from(skipped).ok());
         skipped.and_then(|skipped| self.bytes.get(skipped..)).unwrap_or_default()
+    }
+
+    /// Lets go of the bytes before `offset`, if so few follow that they are cheap to copy.
+    pub(crate) fn forget_before(&mut self, offset: u64) {
+        let rest = self.from(offset);
+        if rest.len() <= KEPT_TAIL {
+            *self = Self { bytes: Bytes::copy_from_slice(rest), start: offset };
+        }
     }
 
     pub(crate) fn get(&self, range: &Range<u64>) -> Option<Bytes> {

@@ -152,6 +152,10 @@ impl PageStream {
         workspace: &mut Workspace,
     ) -> Result<Bytes> {
         let stored = self.stored(page, input)?;
+        if page.layout.stored_len >= LARGE_PAGE {
+            // Once the body is decrypted or decompressed, the next read can reuse memory in cache.
+            self.window.forget_before(page.body().end);
+        }
         let packed = page.checked(stored, self.chunk.cipher.as_deref(), input.verify_checksums);
         workspace.pages_decoded += 1;
         let body = packed.and_then(|packed| page.decompress(packed, workspace));

@@ -70,6 +70,10 @@ impl Builder {
         })
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
     fn width(&self) -> usize {
         match self.content {
             Content::Values => self.format.width,
@@ -130,7 +134,7 @@ impl Builder {
             let values =
                 if keep.is_some() { valid.map_or(slots, Bits::count_ones) } else { stored };
             let valid = valid.filter(|_| values < slots);
-            self.push_validity(slots, valid);
+            self.push_validity(slots, valid)?;
 
             let keys = matches!(self.content, Content::Keys(_));
             let mut pass =
@@ -152,17 +156,22 @@ impl Builder {
         Ok(())
     }
 
-    fn push_validity(&mut self, count: usize, valid: Option<Bits<'_>>) {
-        if valid.is_some() && self.validity.is_none() {
-            let capacity = self.slots.capacity().checked_div(self.width()).unwrap_or(0);
-            self.validity.insert(Bitmap::with_capacity(capacity)).push_ones(self.len);
-        }
-        match (&mut self.validity, valid) {
-            (Some(validity), Some(valid)) => validity.extend(valid),
-            (Some(validity), None) => validity.push_ones(count),
-            (None, _) => {}
-        }
+    fn push_validity(&mut self, count: usize, valid: Option<Bits<'_>>) -> Result<()> {
         self.len += count;
+        if valid.is_none() && self.validity.is_none() {
+            return Ok(());
+        }
+        let room = self.slots.capacity().checked_div(self.width()).unwrap_or(0).max(self.len);
+        let validity = self.validity.get_or_insert_default();
+        validity.try_reserve(room).map_err(|_| ErrorKind::OutOfMemory(room / 8))?;
+        match valid {
+            Some(valid) => {
+                validity.push_ones(self.len - count - validity.len());
+                validity.extend(valid);
+            }
+            None => validity.push_ones(count),
+        }
+        Ok(())
     }
 
     /// Goes over from keys to values, if the next page does not use the same dictionary.

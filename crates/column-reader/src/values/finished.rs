@@ -9,10 +9,10 @@ use lamella_kernels::{Bitmap, SPACING_SLACK, compress};
 
 use super::views::View;
 use super::{Dictionary, Format};
-use crate::Block;
 use crate::arrays::{self, boolean_buffer};
 use crate::error::Result;
 use crate::selection::bits;
+use crate::{Block, ensure_room};
 
 /// The decoded values of one leaf column, not yet in an Arrow layout.
 #[derive(Clone, Debug)]
@@ -74,6 +74,7 @@ impl Values {
         let mut slots = Block::new(len * width + SPACING_SLACK)?;
         compress(width, &self.slots, mask, &mut slots);
         slots.truncate(len * width);
+        ensure_room(len / 8)?;
         let nulls = self.nulls.as_ref().map(|nulls| {
             let mut kept = Bitmap::with_capacity(len);
             kept.extend_selected(bits(nulls.inner()), mask);

@@ -79,6 +79,34 @@ pub(crate) fn value<'a>(view: &'a View, buffers: &'a [Buffer]) -> &'a [u8] {
     }
 }
 
+/// Arrow views, and the buffers that they point into.
+#[derive(Debug)]
+pub struct Views<'a> {
+    views: &'a [View],
+    /// With the views themselves as one more buffer, short and long values need no branch between them.
+    sources: Vec<&'a [u8]>,
+}
+
+impl<'a> Views<'a> {
+    /// Those of one array.
+    pub fn new(views: &'a [View], buffers: &'a [Buffer]) -> Self {
+        let sources = buffers.iter().map(Buffer::as_slice).chain([bytemuck::cast_slice(views)]);
+        Self { views, sources: sources.collect() }
+    }
+
+    /// The bytes from the start of a value to the end of what holds it, and the value's length.
+    ///
+    /// # Panics
+    /// If there is no such value.
+    #[inline(always)]
+    pub fn onward(&self, index: usize) -> (&'a [u8], usize) {
+        let (view, own) =
+            (&self.views[index], (self.sources.len() - 1, (index + 1) * VIEW - INLINE));
+        let (source, start) = select_unpredictable(len(view) <= INLINE, own, location(view));
+        (&self.sources[source][start..], len(view))
+    }
+}
+
 /// The sum of the values' lengths, and the longest of them.
 pub(crate) fn measure(views: &[View]) -> (usize, usize) {
     dispatch!(level(), _ => {

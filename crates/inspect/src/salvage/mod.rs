@@ -124,7 +124,9 @@ impl Salvage {
             ..Options::default()
         };
         let mut mapping = from_footer(footer, None, &layout)?;
-        let ((), chunks) = inspector.check_chunks(options.threads, || (), |chunk| chunk);
+        let keep = |all: &mut Vec<_>, _, chunk| all.push(chunk);
+        let ((), parts) = inspector.check_chunks(options.threads, || (), keep);
+        let chunks = Vec::from_iter(parts.into_iter().flatten());
         let pieces = || chunks.iter().flat_map(|chunk| &chunk.pieces);
         let broken: HashSet<_> =
             pieces().filter(|it| it.page.is_none()).map(|it| it.bytes.start).collect();

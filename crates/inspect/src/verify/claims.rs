@@ -2,14 +2,15 @@
 
 use std::cmp::Ordering;
 
+use lamella_column_reader::Page;
 use lamella_file_metadata::ColumnMetaData;
-use lamella_page_header::Statistics;
+use lamella_page_header::{PageHeader, Statistics};
 use lamella_schema::{LogicalType, Nesting, PhysicalType, TimeUnit};
 
 use super::Finding;
 use super::tally::Tally;
 use crate::column::Column;
-use crate::model::stated_bounds;
+use crate::model::{header_statistics, stated_bounds};
 use crate::order::Order;
 
 /// Judges what is claimed of one chunk and of its pages.
@@ -21,18 +22,14 @@ pub(super) struct Claims<'a> {
 
 impl Claims<'_> {
     /// Everything that `whose` statistics get wrong about `tally`.
-    pub fn statistics(
-        &self,
-        whose: &str,
-        stated: &Statistics,
-        tally: &Tally,
-    ) -> impl Iterator<Item = Finding> + use<> {
-        let findings = [
-            self.bounds(whose, stated, tally),
-            self.exactness(whose, stated, tally),
-            self.counts(whose, stated, tally),
-        ];
-        findings.into_iter().flatten()
+    pub fn statistics(&self, whose: &str, stated: &Statistics, tally: &Tally) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for check in [Self::bounds, Self::exactness, Self::counts] {
+            if let Some(finding) = check(self, whose, stated, tally) {
+                findings.push(finding);
+            }
+        }
+        findings
     }
 
     /// A bound that some value of `tally` lies beyond. It is a quirk if filters already ignore it.
@@ -56,7 +53,7 @@ impl Claims<'_> {
         })
     }
 
-    fn exactness(&self, whose: &str, stated: &Statistics, tally: &Tally) -> Option<Finding> {
+    pub fn exactness(&self, whose: &str, stated: &Statistics, tally: &Tally) -> Option<Finding> {
         let extremes = tally.extremes.0.as_ref()?;
         let sides = [
             ("minimum", stated.is_min_value_exact, stated.min_value, Ordering::Greater),
@@ -69,7 +66,7 @@ impl Claims<'_> {
         })
     }
 
-    fn counts(&self, whose: &str, stated: &Statistics, tally: &Tally) -> Option<Finding> {
+    pub fn counts(&self, whose: &str, stated: &Statistics, tally: &Tally) -> Option<Finding> {
         let field = self.column.field;
         let is_possible = |count: i64| (0..=tally.entries as i64).contains(&count);
         if let Some(count) = stated.null_count.filter(|&count| count != tally.nulls() as i64) {
@@ -87,6 +84,36 @@ impl Claims<'_> {
             Finding::error("nan_count", message)
                 .tolerated(!is_possible(count) || self.order != Order::Float),
         )
+    }
+
+    /// Adds what the whole `header` of `page` gets wrong, beyond the fields that reading it takes.
+    pub fn header(
+        &self,
+        page: &Page,
+        header: &PageHeader,
+        tally: &Tally,
+        findings: &mut Vec<Finding>,
+    ) {
+        if header.crc.is_some() && page.layout.crc.is_none() {
+            let message = "this writer puts 0 where it means that there is no CRC";
+            findings.push(Finding::quirk("zero_crc", message));
+        }
+        if let Some(v2) = &header.data_page_header_v2 {
+            let (stated, found) = ((v2.num_rows, v2.num_nulls), (tally.rows, tally.nulls()));
+            if (stated.0 as u64, stated.1 as u64) != found {
+                let message = format!(
+                    "the header states {} rows and {} nulls, but there are {} and {}",
+                    stated.0, stated.1, found.0, found.1
+                );
+                findings.push(Finding::quirk("header_counts", message));
+            }
+            if tally.starts_inside_row {
+                findings.push(Finding::quirk("split_row", "a version 2 page starts inside a row"));
+            }
+        }
+        if let Some(stated) = header_statistics(header) {
+            findings.extend(self.statistics("the page header", &stated, tally));
+        }
     }
 
     /// What is wrong with a page, whatever is claimed of it.

@@ -1,8 +1,7 @@
 //! The footer, and how the parts of a file fit together.
 
 use lamella_arrow_mapping::{Options, to_arrow};
-use lamella_file_metadata::{ENCRYPTED_MAGIC, FileMetaData, MAGIC};
-use lamella_thrift_compact::{Value, describe_part};
+use lamella_file_metadata::{ENCRYPTED_MAGIC, MAGIC};
 
 use super::Finding;
 use crate::Inspector;
@@ -23,11 +22,9 @@ impl Inspector {
         {
             findings.push(Finding::error("schema", error.to_string()));
         }
-        let top = describe_part::<FileMetaData>(footer.bytes(), &[], 1);
-        let stated = top.as_ref().ok().and_then(|top| top.field("num_rows")).map(|it| &it.value);
-        if stated != Some(&Value::Integer(footer.num_rows() as i64)) {
-            let (stated, rows) =
-                (stated.map_or("no".into(), ToString::to_string), footer.num_rows());
+        let (stated, rows) = (footer.stated_rows(), footer.num_rows());
+        if stated != Some(rows as i64) {
+            let stated = stated.map_or("no".into(), |rows| rows.to_string());
             findings.push(Finding::quirk(
                 "row_count",
                 format!("the footer states {stated} rows, but its row groups have {rows}"),
@@ -42,11 +39,11 @@ impl Inspector {
     }
 
     /// Checks that `regions` lie between the magic and the footer, each on bytes of its own.
-    pub(super) fn check_regions(&self, mut regions: Vec<Region>) -> Vec<Finding> {
+    pub(super) fn check_regions(&self, mut regions: Vec<&Region>) -> Vec<Finding> {
         regions.sort_by_key(|region| region.bytes.start);
         let (data_end, mut findings) = (self.footer_range().start, Vec::new());
         let mut before: Option<&Region> = None;
-        for region in &regions {
+        for region in regions {
             let (what, bytes) = (noun(region.kind), &region.bytes);
             let outside = bytes.start < MAGIC.len() as u64 || bytes.end > data_end;
             let finding = match before.filter(|before| before.bytes.end > bytes.start) {

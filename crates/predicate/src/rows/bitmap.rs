@@ -1,32 +1,18 @@
-//! The one loop that turns a test of a value into a bitmap.
+//! From a test of a value to a bitmap.
 
 use arrow_buffer::{BooleanBuffer, Buffer};
-use fearless_simd::{dispatch, prelude::*, u8x64};
+use lamella_kernels::{Bitmap, Bits};
 
 /// A bit for each of `values`, least significant first.
-///
-/// A test with no branches becomes vector compares. Its outcomes go to 64 bytes, which one more
-/// compare squeezes into a word.
 #[inline(always)]
 pub(super) fn test_each<T: Copy>(values: &[T], test: impl Fn(T) -> bool) -> Vec<u64> {
-    let mut words = vec![0; values.len().div_ceil(64)];
-    dispatch!(lamella_kernels::level(), simd => fill(simd, values, &test, &mut words));
-    words
+    let mut passes = Bitmap::default();
+    lamella_kernels::test_each(values, test, &mut passes);
+    passes.into_words()
 }
 
-#[inline(always)]
-fn fill<S: Simd, T: Copy>(simd: S, values: &[T], test: &impl Fn(T) -> bool, words: &mut [u64]) {
-    let (blocks, tail) = values.as_chunks::<64>();
-    for (word, block) in words.iter_mut().zip(blocks) {
-        let mut outcomes = [0; 64];
-        for (outcome, &value) in outcomes.iter_mut().zip(block) {
-            *outcome = u8::from(test(value));
-        }
-        *word = u8x64::from_slice(simd, &outcomes).simd_gt(0).to_bitmask();
-    }
-    if let Some(word) = words.get_mut(blocks.len()) {
-        *word = tail.iter().rfold(0, |word, &value| word << 1 | u64::from(test(value)));
-    }
+pub(super) fn bits(buffer: &BooleanBuffer) -> Bits<'_> {
+    Bits::new(buffer.values(), buffer.offset()..buffer.offset() + buffer.len())
 }
 
 /// Clears each set bit whose row fails the slower, exact `test`.
@@ -45,8 +31,8 @@ pub(super) fn confirm(mut words: Vec<u64>, test: impl Fn(usize) -> bool) -> Vec<
 
 /// The first `len` bits of `words`, inverted if `invert`.
 pub(super) fn finish(mut words: Vec<u64>, len: usize, invert: bool) -> BooleanBuffer {
-    for word in &mut words {
-        *word = (if invert { !*word } else { *word }).to_le();
+    if invert {
+        words.iter_mut().for_each(|word| *word = !*word);
     }
     BooleanBuffer::new(Buffer::from_vec(words), 0, len)
 }

@@ -37,6 +37,8 @@ struct FileBatches {
     ready: VecDeque<Result<RecordBatch>>,
     rest: Batches,
     conform: Option<Conform>,
+    /// The rows that a filter ruled out before the scan began.
+    pruned: u64,
 }
 
 impl FileBatches {
@@ -52,7 +54,9 @@ impl FileBatches {
         let rest = scan.batches()?;
         let conform = Conform::new(table.schema.clone(), rest.schema().fields(), &part.constants);
         let conform = Some(conform.map_err(|error| part.location.blame(error))?);
-        let (mut batches, mut bytes) = (Self { ready: VecDeque::new(), rest, conform }, 0);
+        let is_filtered = table.query.filter.is_some();
+        let pruned = if is_filtered { part.rows.saturating_sub(rest.total_rows()) } else { 0 };
+        let (mut batches, mut bytes) = (Self { ready: VecDeque::new(), rest, conform, pruned }, 0);
         // Lists and long strings can make a small file large.
         while is_small
             && bytes < SMALL_BYTES
@@ -131,7 +135,10 @@ impl DatasetBatches {
     /// The work done on the files that have been reached.
     pub fn metrics(&self) -> Metrics {
         let mut metrics = self.metrics;
-        if let Some(current) = self.current.as_ref().map(|file| file.rest.metrics()) {
+        if let Some(file) = &self.current {
+            let current = file.rest.metrics();
+            metrics.rows_scanned =
+                metrics.rows_scanned.saturating_add(file.pruned + current.rows_scanned);
             metrics.bytes_read += current.bytes_read;
             metrics.pages_decoded += current.pages_decoded;
         }
@@ -182,7 +189,7 @@ impl From<Batches> for DatasetBatches {
         Self {
             schema: rest.schema(),
             total_rows: rest.total_rows(),
-            current: Some(FileBatches { ready: VecDeque::new(), rest, conform: None }),
+            current: Some(FileBatches { ready: VecDeque::new(), rest, conform: None, pruned: 0 }),
             files: None,
             skip: 0,
             take: u64::MAX,

@@ -31,24 +31,20 @@ pub(super) struct FilterColumn {
 }
 
 impl Binding {
-    /// Maps only the fields that `filter` names, so the cost does not follow the file's width.
+    /// Maps only the fields that `filter` names, so the cost does not follow the file's width. An
+    /// `output` that `is_whole` has them all already.
     pub(crate) fn new(
         filter: &Filter,
         footer: &Footer,
         types: &arrow_mapping::Options,
         output: &Mapping,
+        is_whole: bool,
     ) -> Result<Self> {
         // A filter means the same in any layout, but not every layout marks a geography as one.
+        let serves = is_whole && types.strings == StringLayout::View;
         let types = &arrow_mapping::Options { strings: StringLayout::View, ..*types };
-        let readings = filter.columns().into_iter().flat_map(Column::readings);
-        let names: BTreeSet<_> =
-            readings.filter_map(|column| column.path.into_iter().next()).collect();
-        let named = footer.schema().root().children().filter(|field| names.contains(field.name()));
-        let mapping = from_footer(
-            footer,
-            Some(&Vec::from_iter(named.flat_map(|f| f.column_range()))),
-            types,
-        )?;
+        let own = (!serves).then(|| named_fields(filter, footer, types)).transpose()?;
+        let mapping = own.as_ref().unwrap_or(output);
         let predicate = match filter.bind(&mapping.schema) {
             // The name that was meant is among the others.
             Err(Error::UnknownColumn { .. }) => {
@@ -58,7 +54,7 @@ impl Binding {
         }?;
 
         let tested: BTreeSet<_> =
-            predicate.conditions().into_iter().map(Condition::column).collect();
+            predicate.conditions().into_iter().map(|it| it.column()).collect();
         let columns = tested.into_iter().map(|column| {
             let mut node =
                 find(&mapping.fields, &column.path).expect("it was bound to these").clone();
@@ -102,6 +98,18 @@ impl Binding {
     pub(crate) fn num_columns(&self) -> usize {
         self.columns.len()
     }
+}
+
+fn named_fields(
+    filter: &Filter,
+    footer: &Footer,
+    types: &arrow_mapping::Options,
+) -> Result<Mapping> {
+    let readings = filter.columns().into_iter().flat_map(Column::readings);
+    let names: BTreeSet<_> = readings.filter_map(|column| column.path.into_iter().next()).collect();
+    let named = footer.schema().root().children().filter(|field| names.contains(field.name()));
+    let leaves = Vec::from_iter(named.flat_map(|field| field.column_range()));
+    Ok(from_footer(footer, Some(&leaves), types)?)
 }
 
 /// The type in which values are quickest to test: bytes need no copy and no check for UTF-8.

@@ -8,7 +8,7 @@ use lamella_column_reader::Fetch;
 use lamella_predicate::{Condition, Doubt};
 
 use super::prune::{Described, Group, stated_range};
-use super::{Binding, Outcome, Pruner};
+use super::{Outcome, Pruner};
 use crate::Result;
 use crate::plan::{Plan, Split};
 
@@ -30,14 +30,12 @@ struct Probe {
 /// Asks the filters of `splits`. The first round also fetches `along`.
 pub(super) fn prune(
     plan: &Plan,
-    binding: &Binding,
-    mut splits: Vec<&mut Split>,
+    splits: &mut [(Group, &mut Split)],
     along: Vec<Range<u64>>,
 ) -> Result<()> {
-    let of_split = |split: &&mut Split| {
-        let group = Group::of(plan, binding, split);
+    let of_split = |(group, split): &(Group, &mut Split)| {
         Vec::from_iter(
-            split.predicate.conditions().into_iter().map(|condition| Probe::new(&group, condition)),
+            split.predicate.conditions().into_iter().map(|condition| Probe::new(group, condition)),
         )
     };
     let mut probes: Vec<_> = splits.iter().map(of_split).collect();
@@ -61,12 +59,12 @@ pub(super) fn prune(
     // This is another round trip only where the footer did not give a filter's length.
     plan.meter.announce(probes.iter().flatten().flatten().flat_map(Probe::reads));
 
-    for (split, probes) in splits.iter_mut().zip(probes) {
+    for ((group, split), probes) in splits.iter_mut().zip(probes) {
         let predicate = split.predicate.clone();
         let mut probes = predicate.conditions().into_iter().zip(probes);
         let mut failure = Ok(());
-        Group::of(plan, binding, split).ask(Pruner::BloomFilter, split, |condition| {
-            let Some((_, probe)) = probes.find(|(own, _)| std::ptr::eq(*own, condition)) else {
+        group.ask(Pruner::BloomFilter, split, |condition| {
+            let Some((_, probe)) = probes.find(|(own, _)| std::ptr::eq(&***own, condition)) else {
                 return Ok(None);
             };
             Ok((probe?.may_hit(plan).map_err(|error| failure = Err(error)) == Ok(false))
@@ -84,7 +82,7 @@ impl Probe {
         let start = stated_range(group.plan, offset, Some(1))
             .ok_or_else(|| Outcome::unusable(Doubt::Absent))?
             .start;
-        let encrypted = chunk.crypto_metadata.map(|_| (group.number, column));
+        let encrypted = chunk.crypto_metadata.as_ref().map(|_| (group.number, *column));
         let stated = stated_range(group.plan, offset, len);
         let whole = stated.clone().filter(|_| encrypted.is_some());
         let stated = stated.filter(|_| encrypted.is_none());
@@ -93,7 +91,7 @@ impl Probe {
                 .unwrap_or(start..group.plan.file.source().len().min(start + HEADER_BYTES)),
             encrypted,
             layout: stated.and_then(|range| Layout::guess((range.end - range.start) as usize)),
-            hashes: leaf.probes(&meta, condition).map_err(Outcome::unusable)?,
+            hashes: leaf.probes(meta, condition).map_err(Outcome::unusable)?,
         })
     }
 

@@ -6,6 +6,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::ByteViewType;
 use arrow_array::{Array, ArrayRef, GenericByteViewArray, make_array};
 use arrow_schema::DataType;
+use lamella_column_reader::ensure_room;
 
 /// Values are copied out of buffers that are this many times their size.
 const WASTE: usize = 16;
@@ -36,6 +37,6 @@ fn compacted(array: &dyn Array) -> Option<ArrayRef> {
 fn copied<T: ByteViewType>(array: &GenericByteViewArray<T>) -> Option<ArrayRef> {
     let held: usize = array.data_buffers().iter().map(|buffer| buffer.len()).sum();
     let views = size_of_val(&array.views()[..]);
-    (held > views * WASTE && held > array.total_buffer_bytes_used() * WASTE)
-        .then(|| Arc::new(array.gc()) as _)
+    let is_sparse = held > views * WASTE && held > array.total_buffer_bytes_used() * WASTE;
+    (is_sparse && ensure_room(2 * held / WASTE).is_ok()).then(|| Arc::new(array.gc()) as _)
 }

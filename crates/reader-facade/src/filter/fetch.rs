@@ -32,8 +32,11 @@ impl PageMap {
     pub(crate) fn load(plan: &Plan, split: &Split) -> Result<Self> {
         let (footer, group) = (plan.file.footer(), split.row_group);
         let (rows, wanted) = (footer.row_groups()[group].num_rows, split.rows.count());
-        let is_whole = wanted == rows && split.predicate.as_constant().is_some();
-        if is_whole || !plan.options.pruners.contains(&Pruner::PageIndex) {
+        let (is_whole, sparse) = (wanted == rows && !split.is_open(), wanted <= rows / 2);
+        // A small group's chunks are not worth looking through for a large one.
+        let small = 1..=LARGE_CHUNK.max(footer.schema().num_columns() as u64 * LARGE_PAGE);
+        let is_small = !sparse && small.contains(&footer.row_groups()[group].total_byte_size);
+        if is_whole || is_small || !plan.options.pruners.contains(&Pruner::PageIndex) {
             return Ok(Self::default());
         }
         let mut columns = returned_leaves(plan);
@@ -45,7 +48,6 @@ impl PageMap {
         columns.sort_unstable();
         columns.dedup();
 
-        let sparse = wanted <= rows / 2;
         let stated = |column| {
             let bytes = footer.chunk_location(group, column).ok()?.range;
             let chunk = (sparse || bytes.end - bytes.start > LARGE_CHUNK)

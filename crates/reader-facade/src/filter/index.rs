@@ -105,14 +105,14 @@ fn unusable(reason: impl std::fmt::Display) -> Failure {
 }
 
 fn by_pages(group: &Group, condition: &Condition) -> Result<(RowRanges, Outcome), Failure> {
-    let Described { column, leaf, chunk, meta } =
+    let &Described { column, leaf, ref chunk, ref meta } =
         group.describe(condition).map_err(Failure::Unusable)?;
     let Plan { file, meter, .. } = group.plan;
     let footer = file.footer();
     let read = |index, range| file.plain_index(group.number, column, index, meter.fetch(range)?);
     let fetch = |index, range| read(index, range).map_err(Failure::Fatal);
     let [bounds, offsets] =
-        index_ranges(group.plan, &chunk).ok_or_else(|| unusable(Doubt::Absent))?;
+        index_ranges(group.plan, chunk).ok_or_else(|| unusable(Doubt::Absent))?;
     let location = footer.chunk_location(group.number, column).map_err(unusable)?;
     let pages =
         pages(&fetch(Index::Offset, offsets)?, location.range, group.rows).map_err(unusable)?;
@@ -122,7 +122,7 @@ fn by_pages(group: &Group, condition: &Condition) -> Result<(RowRanges, Outcome)
     let nullable = footer.schema().column(column).max_definition() > 0;
     let (mut kept, mut doubt) = (Vec::new(), None);
     for (page, bounds) in pages.iter().zip(index.pages(&pages, nullable).map_err(unusable)?) {
-        let summary = leaf.page(&meta, &bounds, page.rows.end - page.rows.start);
+        let summary = leaf.page(meta, &bounds, page.rows.end - page.rows.start);
         if condition.judge(&summary) != Some(false) {
             kept.push(page.rows.clone());
             doubt = doubt.or(summary.doubt.filter(|_| condition.needs_values()));

@@ -13,6 +13,12 @@ fn build(fill: impl FnOnce(&mut Bitmap)) -> BooleanBuffer {
     let mut bitmap = Bitmap::default();
     fill(&mut bitmap);
     let len = bitmap.len();
+    padded(bitmap, len)
+}
+
+/// `bitmap`, and zeros up to `len`.
+pub(super) fn padded(mut bitmap: Bitmap, len: usize) -> BooleanBuffer {
+    bitmap.grow(len - bitmap.len());
     BooleanBuffer::new(Buffer::from_vec(bitmap.into_words()), 0, len)
 }
 

@@ -3,6 +3,7 @@
 //! Reads come in rounds, each announced whole, so that a remote file costs a round trip for each
 //! round and not for each row group.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use lamella_file_metadata::{ColumnChunk, ColumnMetaData};
@@ -18,46 +19,41 @@ const FEW: usize = 4;
 /// Narrows the plan's splits, drops those that are left empty, and starts the reports.
 pub(crate) fn prune(plan: &Plan, mut splits: Vec<Split>) -> Result<Vec<Split>> {
     let Some(binding) = &plan.binding else { return Ok(splits) };
-    for split in &mut splits {
-        let (mut reports, rows) = (plan.reports(), split.rows.count());
-        (split.predicate, split.report) = (binding.predicate.clone(), reports.len());
-        let rows_left = split.rows.ranges().into();
-        reports.push(GroupReport {
-            row_group: split.row_group,
-            rows,
-            rows_left,
-            ..Default::default()
-        });
-    }
     let uses = |pruner| plan.options.pruners.contains(&pruner);
-    if uses(Pruner::Statistics) {
-        for split in open(&mut splits) {
-            let group = Group::of(plan, binding, split);
+    // The splits that are still in question.
+    let mut open = Vec::new();
+    for split in &mut splits {
+        (split.predicate, split.report) = (binding.predicate.clone(), start_report(plan, split));
+        let group = Group::of(plan, binding, split);
+        if uses(Pruner::Statistics) && split.is_open() {
             group.ask(Pruner::Statistics, split, |condition| group.by_statistics(condition));
         }
+        open.extend(split.is_open().then_some((group, split)));
     }
-    let few = open(&mut splits).count() <= FEW;
-    let indexes = |splits: &mut [Split]| -> Vec<Range<u64>> {
-        let ranges = open(splits)
-            .flat_map(|split| index::ranges(&Group::of(plan, binding, split), split, few));
+    let few = open.len() <= FEW;
+    let indexes = |open: &[(Group, &mut Split)]| -> Vec<Range<u64>> {
+        let ranges = open.iter().flat_map(|(group, split)| index::ranges(group, split, few));
         if uses(Pruner::PageIndex) { ranges.collect() } else { Vec::new() }
     };
     if uses(Pruner::BloomFilter) {
-        let along = if few { indexes(&mut splits) } else { Vec::new() };
-        bloom::prune(plan, binding, open(&mut splits).collect(), along)?;
+        let along = if few { indexes(&open) } else { Vec::new() };
+        bloom::prune(plan, &mut open, along)?;
+        open.retain(|(_, split)| split.is_open());
     }
     if uses(Pruner::PageIndex) {
-        plan.meter.announce(indexes(&mut splits));
-        open(&mut splits)
-            .try_for_each(|split| index::prune(&Group::of(plan, binding, split), split))?;
+        plan.meter.announce(indexes(&open));
+        open.iter_mut().try_for_each(|(group, split)| index::prune(group, split))?;
     }
     splits.retain(|split| split.predicate.as_constant() != Some(false));
     Ok(splits)
 }
 
-/// The splits that are still in question.
-fn open(splits: &mut [Split]) -> impl Iterator<Item = &mut Split> {
-    splits.iter_mut().filter(|split| split.predicate.as_constant().is_none())
+/// Returns the report's position.
+fn start_report(plan: &Plan, split: &Split) -> usize {
+    let (mut reports, rows, rows_left) =
+        (plan.reports(), split.rows.count(), split.rows.ranges().into());
+    reports.push(GroupReport { row_group: split.row_group, rows, rows_left, ..Default::default() });
+    reports.len() - 1
 }
 
 /// One row group, as the pruners see it.
@@ -66,6 +62,8 @@ pub(super) struct Group<'a> {
     pub(super) binding: &'a Binding,
     pub(super) number: usize,
     pub(super) rows: u64,
+    /// For each column of the binding, once a pruner has asked.
+    described: Vec<OnceCell<Result<Box<Described<'a>>, Outcome>>>,
 }
 
 /// What the footer says of the chunk that a condition tests.
@@ -79,11 +77,18 @@ pub(super) struct Described<'a> {
 impl<'a> Group<'a> {
     pub(super) fn of(plan: &'a Plan, binding: &'a Binding, split: &Split) -> Self {
         let rows = plan.file.footer().row_groups()[split.row_group].num_rows;
-        Self { plan, binding, number: split.row_group, rows }
+        let described = (0..binding.num_columns()).map(|_| OnceCell::new()).collect();
+        Self { plan, binding, number: split.row_group, rows, described }
     }
 
-    pub(super) fn describe(&self, condition: &Condition) -> Result<Described<'a>, Outcome> {
-        let tested = self.binding.column(self.binding.number(condition));
+    pub(super) fn describe(&self, condition: &Condition) -> Result<&Described<'a>, Outcome> {
+        let number = self.binding.number(condition);
+        let described = self.described[number].get_or_init(|| self.decode(number).map(Box::new));
+        described.as_deref().map_err(Outcome::clone)
+    }
+
+    fn decode(&self, number: usize) -> Result<Described<'a>, Outcome> {
+        let tested = self.binding.column(number);
         let (column, leaf) =
             tested.leaf.as_ref().ok_or_else(|| Outcome::unusable("it is not a leaf column"))?;
         let mut chunk = self
@@ -143,7 +148,7 @@ impl<'a> Group<'a> {
 
     fn by_statistics(&self, condition: &Condition) -> Result<Option<bool>, Outcome> {
         let Described { leaf, meta, .. } = self.describe(condition)?;
-        let summary = leaf.chunk(&meta, self.rows);
+        let summary = leaf.chunk(meta, self.rows);
         match (condition.judge(&summary), summary.doubt) {
             (None, Some(doubt)) if condition.needs_values() => Err(Outcome::unusable(doubt)),
             (verdict, _) => Ok(verdict),

@@ -79,11 +79,12 @@ impl Sieve {
         [tested, returned]: [&Chunks; 2],
         workspace: &mut Workspace,
     ) -> Result<Self> {
-        let conditions = split.predicate.conditions().into_iter();
-        let slow =
-            Vec::from_iter(conditions.filter(|it| !it.is_range()).map(|it| binding.number(it)));
+        let mut conditions = BTreeMap::<_, Vec<_>>::new();
+        for condition in split.predicate.conditions() {
+            conditions.entry(binding.number(condition)).or_default().push(condition);
+        }
         let mut columns = BTreeMap::new();
-        for number in binding.numbers(&split.predicate) {
+        for (number, conditions) in conditions {
             let column = binding.column(number);
             let chunks = column
                 .output
@@ -93,15 +94,8 @@ impl Sieve {
                 if column.output.is_some() && looked_up { chunks[0].1 } else { usize::MAX };
             let reader =
                 Reader::new(plan.input(), plan.file.footer().schema(), [&column.node], chunks);
-            columns.insert(
-                number,
-                Tested::new(
-                    reader.map_err(|error| plan.column_error(error))?,
-                    column,
-                    budget,
-                    !slow.contains(&number),
-                ),
-            );
+            let reader = reader.map_err(|error| plan.column_error(error))?;
+            columns.insert(number, Tested::new(reader, column, budget, &conditions));
         }
         let mut sieve = Self { columns, stages: Vec::new(), first: 0, parts: Vec::new() };
         if plan.options.pruners.contains(&Pruner::Dictionary) {
@@ -133,7 +127,7 @@ impl Sieve {
         let mut failure = Ok(());
         let judge = |condition: &Condition| {
             let Described { leaf, meta, column, .. } = group.describe(condition)?;
-            match fetch::is_all_encoded(&meta) {
+            match fetch::is_all_encoded(meta) {
                 _ if !condition.needs_values() => {
                     return Err(Outcome::unusable("it holds no nulls"));
                 }
@@ -148,10 +142,10 @@ impl Sieve {
                 .test_dictionary(group.plan, condition, workspace)
                 .map_err(|error| failure = Err(error));
             let may_hold_nulls = match group.plan.options.pruners.contains(&Pruner::Statistics) {
-                true => leaf.chunk(&meta, group.rows).may_hold_nulls,
-                false => group.plan.file.footer().schema().column(column).max_definition() > 0,
+                true => leaf.chunk(meta, group.rows).may_hold_nulls,
+                false => group.plan.file.footer().schema().column(*column).max_definition() > 0,
             };
-            let verdict = entries.ok().flatten().and_then(|entries| entries.as_constant());
+            let verdict = entries.ok().flatten().and_then(|it| it.passing().as_constant());
             Ok(verdict.filter(|&passes| passes == condition.keeps_nulls() || !may_hold_nulls))
         };
         group.ask(Pruner::Dictionary, split, judge);
@@ -196,8 +190,8 @@ impl Sieve {
                     continue;
                 }
                 let tested = self.columns.get_mut(&number).expect("opened");
-                let read = tested.read(binding.column(number), (self.first, &part.rows), workspace);
-                let (decoded, rest) = read.map_err(|error| plan.column_error(error))?;
+                let (column, rows) = (binding.column(number), (self.first, &part.rows));
+                let (decoded, rest) = tested.read(plan, column, rows, workspace)?;
                 self.parts.extend(rest.map(|rows| Part { rows, ..part.clone() }));
                 part.rows = decoded.rows.clone();
                 part.decoded.insert(number, decoded);

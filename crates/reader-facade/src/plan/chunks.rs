@@ -4,12 +4,15 @@ use std::mem::take;
 use std::ops::Range;
 
 use lamella_arrow_mapping::Node;
-use lamella_column_reader::{Chunk, least_bytes, leaves};
+use lamella_column_reader::{Chunk, ensure_room, least_bytes, leaves};
 
 use super::Plan;
 use super::sizes::{self, Sizes};
 use crate::Result;
 use crate::filter::PageMap;
+
+/// About what a leaf takes in small allocations, for its reader and its arrays.
+const LEAF_BYTES: usize = 2048;
 
 /// The leaves of some fields in one row group, with estimates of their sizes.
 pub(crate) struct Chunks {
@@ -41,6 +44,7 @@ impl Chunks {
                 columns.push((field, column, leaf.field.data_type(), take(&mut least)))
             });
         }
+        ensure_room(columns.len() * LEAF_BYTES)?;
         let (mut leaves, mut fixed) = (Vec::with_capacity(columns.len()), 0_usize);
         for (field, column, data_type, least) in columns {
             let width = plan.file.footer().schema().column(column).type_length();

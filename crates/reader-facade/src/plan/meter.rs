@@ -12,11 +12,17 @@ pub(crate) struct Meter {
     file: ParquetFile,
     pub(crate) bytes_read: AtomicU64,
     pub(crate) pages_decoded: AtomicU64,
+    pub(crate) rows_scanned: AtomicU64,
 }
 
 impl Meter {
     pub(crate) fn new(file: ParquetFile) -> Self {
-        Self { bytes_read: file.opening_bytes().into(), pages_decoded: 0.into(), file }
+        Self {
+            bytes_read: file.opening_bytes().into(),
+            pages_decoded: 0.into(),
+            rows_scanned: 0.into(),
+            file,
+        }
     }
 
     /// Tells the source of reads to come, but for those that it will never see.

@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use arrow_array::ArrayRef;
 use arrow_schema::{DataType, Field, Schema};
 use lamella_arrow_mapping::{self as arrow_mapping, Mapping};
-use lamella_column_reader::Input;
+use lamella_column_reader::{Input, ensure_room};
 use lamella_file_metadata::Footer;
 use lamella_predicate::Predicate;
 
@@ -30,6 +30,11 @@ use crate::{Error, ErrorKind, ParquetFile, Result, Scan};
 
 /// Less work than this, in stored bytes and values, is done before a thread could start on it.
 const WORTH_A_THREAD: u64 = 256 << 10;
+
+/// Generous shares of the small allocations: for a leaf's Arrow field, and for a row group's split
+/// and report.
+const FIELD_BYTES: usize = 512;
+const SPLIT_BYTES: usize = 1024;
 
 pub(crate) struct Plan {
     pub(crate) file: ParquetFile,
@@ -56,6 +61,13 @@ pub(crate) struct Split {
     pub(crate) report: usize,
 }
 
+impl Split {
+    /// Whether it is still unknown which of its rows pass.
+    pub(crate) fn is_open(&self) -> bool {
+        self.predicate.as_constant().is_none()
+    }
+}
+
 /// The same rows of some of a batch's fields.
 pub(crate) struct Piece {
     pub(crate) rows: usize,
@@ -69,7 +81,9 @@ pub(crate) struct Piece {
 impl Plan {
     pub(crate) fn new(Scan { file, options }: Scan) -> Result<Self> {
         let mapping = map(file.footer(), &options)?;
-        let bind = |filter| Binding::new(filter, file.footer(), &types(&options), &mapping);
+        let is_whole = matches!(options.columns, Columns::All) && options.row_numbers.is_none();
+        let bind =
+            |filter| Binding::new(filter, file.footer(), &types(&options), &mapping, is_whole);
         let binding = options.filter.as_ref().map(bind).transpose()?;
         let mut splits = splits(file.footer(), &options)?;
         let (mut skip, mut take) = (options.offset, options.limit.unwrap_or(u64::MAX));
@@ -145,6 +159,9 @@ pub(crate) fn map(footer: &Footer, options: &Options) -> Result<Mapping> {
             Some(&selected[..])
         }
     };
+    let leaves = columns.map_or(footer.schema().num_columns(), <[_]>::len);
+    let entries = footer.key_values().into_iter().filter_map(|entry| entry.value);
+    ensure_room(leaves * FIELD_BYTES + entries.map(<[_]>::len).sum::<usize>())?;
     let mut mapping = arrow_mapping::from_footer(footer, columns, &types(options))?;
     if let Some(name) = &options.row_numbers {
         if mapping.schema.column_with_name(name).is_some() {
@@ -172,6 +189,7 @@ fn splits(footer: &Footer, options: &Options) -> Result<Vec<Split>> {
         return Err(ErrorKind::NoSuchRow { row, count: footer.num_rows() }.into());
     }
     let groups = footer.row_groups();
+    ensure_room(options.row_groups.as_ref().map_or(groups.len(), Vec::len) * SPLIT_BYTES)?;
     let split = |row_group| {
         let missing =
             lamella_file_metadata::Error::NoSuchRowGroup { row_group, count: groups.len() };

@@ -45,7 +45,7 @@ impl Selector {
         let mut window_rows = returned.window_rows(plan);
         let mut announcer = Announcer::new(pages, &returned);
         let (mut sieve, mut fields) = (None, Vec::new());
-        match plan.binding.as_ref().filter(|_| split.predicate.as_constant().is_none()) {
+        match plan.binding.as_ref().filter(|_| split.is_open()) {
             Some(binding) => {
                 let tested = Sieve::chunks(plan, binding, &split, announcer.pages())?;
                 window_rows = window_rows.min(tested.window_rows(plan));
@@ -53,7 +53,7 @@ impl Selector {
                 let opened =
                     Sieve::open(plan, binding, &mut split, [&tested, &returned], workspace)?;
                 fields = opened.fields(binding);
-                sieve = split.predicate.as_constant().is_none().then(|| opened.into());
+                sieve = split.is_open().then(|| opened.into());
             }
             None => announcer.all(plan, &split.rows),
         }
@@ -83,6 +83,12 @@ impl Selector {
     pub(crate) fn is_finished(&self) -> bool {
         let is_idle = self.sieve.as_ref().is_none_or(|sieve| sieve.is_idle());
         self.wanted == 0 || is_idle && self.split.rows.within(self.next..u64::MAX).next().is_none()
+    }
+
+    /// The rows that it is done with, of those `planned`. A dictionary may have ruled out all.
+    pub(crate) fn rows_scanned(&self, planned: &Split) -> u64 {
+        let end = if self.wanted == 0 { u64::MAX } else { self.next };
+        planned.rows.within(0..end).map(|rows| rows.end - rows.start).sum()
     }
 
     /// Goes through some more rows, and returns those that are wanted, if any are.

@@ -83,10 +83,13 @@ fn select(
     split: usize,
     workspace: &mut Workspace,
 ) -> Result<Selected> {
+    let planned = &plan.splits[split];
+    let before = selector.as_ref().map_or(0, |selector| selector.rows_scanned(planned));
     let (mut selector, lanes) = match selector {
         Some(selector) => (selector, Vec::new()),
-        None => Selector::open(plan, &plan.splits[split], workspace)?,
+        None => Selector::open(plan, planned, workspace)?,
     };
     let window = if selector.is_finished() { None } else { selector.advance(plan, workspace)? };
+    plan.meter.rows_scanned.fetch_add(selector.rows_scanned(planned) - before, Relaxed);
     Ok(Selected { selector, lanes, window })
 }

@@ -1,8 +1,11 @@
 //! What filters skip, and how they combine with the rest of a scan. That they return the right rows
 //! of every file is tested in `spec-tests`.
 
+use lamella::page::Encoding::{Plain, RleDictionary};
+use lamella::schema::Repetition::{Optional, Required};
 use lamella::{Filter, Outcome, Pruner, Scan, StringLayout, col};
 
+use crate::build::{File, Page, int32, ints, levels};
 use crate::{fixture, rows, text};
 
 fn penguins(sql: &str) -> Scan {
@@ -76,4 +79,48 @@ fn a_tested_column_keeps_to_the_bytes_of_a_batch() {
     let small = scan.clone().batch_bytes(200).collect().unwrap();
     assert!(small.iter().all(|batch| batch.num_rows() <= 200 / "Gentoo".len()));
     assert_eq!(text(&small), rows(scan));
+}
+
+#[test]
+fn a_column_is_tested_through_runs_nulls_a_second_dictionary_and_plain_pages() {
+    let indexed = |present: &[u8], indexes: &[u32]| {
+        let mut values = Vec::new();
+        lamella_dictionary::encode(indexes, &mut values);
+        Page::v1(present.len() as i32, RleDictionary, &[levels(1, present)], values)
+    };
+    let pages = [
+        Page::dictionary(2, ints(&[10, 20])),
+        indexed(&[1; 400], &[[0; 200], [1; 200]].concat()),
+        indexed(&[1, 0, 1], &[1, 0]),
+        Page::dictionary(2, ints(&[20, 10])),
+        indexed(&[1, 1], &[0, 1]),
+        Page::v1(3, Plain, &[levels(1, &[1, 0, 1])], ints(&[10, 20])),
+    ];
+    let scan =
+        File::new([int32(Optional)]).group(408, &[&pages]).scan().leaves([]).row_numbers("#");
+    let kept =
+        |filter| rows(scan.clone().filter(filter).row_ranges([198..202, 400..408])).join(" ");
+    assert_eq!(kept(col("n").eq(20)), "200 201 400 403 407");
+    assert_eq!(kept(col("n").eq(10).or(col("n").is_null())), "198 199 401 402 404 405 406");
+}
+
+#[test]
+fn small_pages_are_read_in_stretches_and_those_with_no_row_not_at_all() {
+    let pages = Vec::from_iter(Vec::from_iter(0..3000).chunks(20).map(Page::of));
+    let file = File::new([int32(Required)]).group(3000, &[&pages]);
+    let wanted = Vec::from_iter((5..1000).chain(1020..2000).step_by(7).chain([2950]));
+    for bytes in [1 << 20, 600] {
+        let scan = file.scan().take(wanted.clone()).batch_bytes(bytes);
+        assert_eq!(rows(scan.clone()), Vec::from_iter(wanted.iter().map(u64::to_string)));
+        assert_eq!(scan.explain().unwrap().pages_decoded, 100);
+    }
+}
+
+#[test]
+fn the_rows_scanned_reach_the_total_however_few_are_kept() {
+    for sql in ["species = 'Bdelie'", "flipper_length_mm = 200", "species = 'Gentoo'"] {
+        let mut batches = penguins(sql).batches().unwrap();
+        batches.by_ref().for_each(drop);
+        assert_eq!(batches.metrics().rows_scanned, batches.total_rows());
+    }
 }

@@ -37,7 +37,9 @@ fn int96_that_spark_wrapped_reads_as_spark_reads_it() {
 #[test]
 fn bytes_that_parquet_net_left_bare_read_as_8_bit_integers() {
     let element = int32(Required).annotated(LogicalType::integer(8, false));
-    assert_eq!(rows(column(element, 4, vec![1, 200, 0, 7]).scan()), ["1", "200", "0", "7"]);
+    let file = column(element, 4, vec![1, 200, 0, 7]);
+    assert!(file.scan().collect().is_err(), "from any other writer, the page is cut short");
+    assert_eq!(rows(file.by("parquet-dotnet version 1.4.0.0").scan()), ["1", "200", "0", "7"]);
 }
 
 #[test]

@@ -37,11 +37,9 @@ pub fn selectivity(bench: &mut Bench) -> Result<()> {
 }
 
 fn tables(bench: &Bench) -> Result<Tables> {
-    let inputs = bench.inputs(Corpus::Main)?;
-    let folder =
-        inputs.first().and_then(|input| input.files[0].parent()).context("the corpus is empty")?;
+    let mut script = bench.options.python.script("xtask/python/filter_cases.py")?;
     let output =
-        bench.options.python.script("xtask/python/filter_cases.py")?.arg(folder).output()?;
+        script.args([bench.folder(Corpus::Main)?, bench.folder(Corpus::Wide)?]).output()?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     Ok(serde_json::from_slice(&output.stdout)?)
 }
@@ -52,9 +50,10 @@ fn race(
     queries: Vec<Query>,
     rivals: impl Fn(&Job) -> Vec<Entry>,
 ) -> Result<()> {
+    let inputs = [bench.inputs(Corpus::Main)?, bench.inputs(Corpus::Wide)?];
     let case = |Query { name, file, r#where, columns }| {
-        let input = bench.inputs_named(Corpus::Main, &[&file])?.pop().context(file)?;
-        let job = Job { columns, args: json!({ "where": r#where }), ..bench.job("filter", &input) };
+        let input = inputs.iter().flatten().find(|input| input.name == file).context(file)?;
+        let job = Job { columns, args: json!({ "where": r#where }), ..bench.job("filter", input) };
         let ours = Entry::new("lamella", Program::LAMELLA, &job);
         Ok(Case { name, entries: [ours].into_iter().chain(rivals(&job)).collect() })
     };

@@ -62,7 +62,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         match streams::open(path)? {
             Opened::Arrow(stream) if args.inputs.len() == 1 && args.selection.is_everything() => {
                 let writer = args.create(stream.schema())?;
-                return copy(stream, writer, &Progress::hidden());
+                return copy(stream, writer);
             }
             Opened::Arrow(stream) => files.push(spool.arrow(stream)?),
             Opened::Pipe(bytes) => files.push(spool.parquet(bytes)?),
@@ -95,9 +95,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             }
         }
     }
-    let batches = scan.batches()?;
-    let progress = Progress::new(batches.total_rows());
-    copy(batches.map(|batch| Ok(batch?)), writer, &progress)
+    copy(Progress::along(&mut scan.batches()?).map(|batch| Ok(batch?)), writer)
 }
 
 impl Args {
@@ -119,12 +117,9 @@ impl Args {
 fn copy(
     batches: impl Iterator<Item = Result<RecordBatch>>,
     mut writer: Writer<'_>,
-    progress: &Progress,
 ) -> Result<ExitCode> {
     for batch in batches {
-        let batch = batch?;
-        writer.write(&batch)?;
-        progress.advance(batch.num_rows());
+        writer.write(&batch?)?;
     }
     writer.finish()?;
     Ok(ExitCode::SUCCESS)

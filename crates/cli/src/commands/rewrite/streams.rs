@@ -84,7 +84,7 @@ impl Spool {
         self.keep(|file| {
             let options = Options::default().compression(Compression::SNAPPY);
             let writer = Writer::new(file, stream.schema(), &options)?;
-            super::copy(stream, writer, &crate::progress::Progress::hidden()).map(drop)
+            super::copy(stream, writer).map(drop)
         })
     }
 

@@ -119,7 +119,8 @@ impl PageReader<'_> {
         let (field, previous) = (self.leaf.field, std::mem::take(&mut self.previous));
         let decoder = match page.layout.content {
             Content::Data(layout) => {
-                StoredPage::data(&body, &layout, field, false, dictionary, previous)
+                let quirks = self.walk.stream.chunk().quirks;
+                StoredPage::data(&body, &layout, field, false, dictionary, quirks, previous)
             }
             Content::Dictionary { values, encoding } => {
                 StoredPage::dictionary(&body, values, encoding, field, false)

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use bytes::Bytes;
 use lamella_column_reader::{
-    EntryBuffers, Page, StoredPage, StoredValues, Workspace, count_levels,
+    EntryBuffers, Page, Quirks, StoredPage, StoredValues, Workspace, count_levels,
 };
 use lamella_file_metadata::Codec;
 use lamella_page_header::Content;
@@ -126,7 +126,9 @@ impl Kind<'_> {
                 StoredPage::dictionary(body, values, encoding, column, is_text)?
             }
             Content::Data(layout) => {
-                StoredPage::data(body, &layout, column, is_text, Some(usize::MAX), Vec::new())?
+                // Only a page that is sound by the specification may settle whose it is.
+                let (entries, quirks) = (Some(usize::MAX), Quirks::default());
+                StoredPage::data(body, &layout, column, is_text, entries, quirks, Vec::new())?
             }
             Content::Other => return Ok((Fit::No, false)),
         };

@@ -47,8 +47,7 @@ impl Checker<'_> {
             let Some((at, Ok(tally))) = at.map(|at| (at, &self.checked.pieces[at].tally)) else {
                 continue;
             };
-            let mut findings =
-                Vec::from_iter(self.claims.statistics("the column index", &indexed(entry), tally));
+            let mut findings = self.claims.statistics("the column index", &indexed(entry), tally);
             if entry.bounds.is_none() && tally.values > 0 {
                 let message = format!(
                     "the column index says that the page is all null, but it has {} values",

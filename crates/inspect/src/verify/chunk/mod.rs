@@ -75,8 +75,9 @@ impl Checker<'_> {
             return checked;
         }
         let check = || -> Result<()> {
-            let (chunk, column, stated) =
-                (chunk?, inspector.column(column)?, inspector.stated_chunk(row_group, column)?);
+            let stream = PageStream::new(chunk?);
+            let stated = inspector.stated_chunk(row_group, column)?;
+            let column = inspector.column(column)?;
             let meta = stated
                 .chunk
                 .meta_data
@@ -94,7 +95,7 @@ impl Checker<'_> {
                     dictionary: None,
                     denies_entries: false,
                 },
-                stream: PageStream::new(chunk),
+                stream,
                 input,
                 scratch,
                 checked: &mut checked,
@@ -114,12 +115,11 @@ impl Checker<'_> {
             };
             checked.findings.push(Finding::error(code, error.cause()));
         }
-        let leaf = inspector.footer().schema().column(column);
-        let placed = checked
-            .findings
-            .drain(..)
-            .map(|it| Finding { row_group: Some(row_group), ..it.in_column(leaf) });
-        checked.findings = placed.collect();
+        if !checked.findings.is_empty() {
+            let leaf = inspector.footer().schema().column(column);
+            let place = |it: Finding| Finding { row_group: Some(row_group), ..it.in_column(leaf) };
+            checked.findings = checked.findings.drain(..).map(place).collect();
+        }
         checked
     }
 

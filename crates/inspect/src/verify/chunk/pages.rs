@@ -9,7 +9,6 @@ use lamella_page_header::{Content, PageHeader, Thrift};
 
 use super::{Checker, Piece};
 use crate::chunk::{Dictionary, is_indexed};
-use crate::model::header_statistics;
 use crate::verify::Finding;
 use crate::verify::tally::Tally;
 use crate::{Error, Result};
@@ -64,7 +63,7 @@ impl Checker<'_> {
 
     fn read(&mut self, page: &Page, is_first: bool) -> Result<Tally> {
         let (field, text) = (self.values.column, self.claims.column.is_text());
-        let previous = std::mem::take(&mut self.previous);
+        let (quirks, previous) = (self.stream.chunk().quirks, std::mem::take(&mut self.previous));
         if let Content::Dictionary { .. } = page.layout.content {
             self.values.dictionary = None;
         }
@@ -80,10 +79,10 @@ impl Checker<'_> {
             Content::Data(layout) if layout.entries > 0 => {
                 let dictionary = self.values.dictionary.as_ref().map(|it| it.len);
                 let mut decoder =
-                    StoredPage::data(&body, &layout, field, text, dictionary, previous)?;
+                    StoredPage::data(&body, &layout, field, text, dictionary, quirks, previous)?;
                 let tally =
                     self.values.tally(&mut decoder, layout.entries, &mut self.scratch.buffers)?;
-                if self.stream.chunk().quirks.carries_delta_prefix {
+                if quirks.carries_delta_prefix {
                     self.previous = decoder.previous().unwrap_or_default().into();
                 }
                 let stray = self.claims.levels(&tally).map(|finding| finding.message);
@@ -104,8 +103,6 @@ impl Checker<'_> {
         let Piece { page: Some(page), tally: Ok(tally), .. } = &self.checked.pieces[at] else {
             return;
         };
-        let Ok(bytes) = self.stream.header(page, self.input) else { return };
-        let Ok((header, _)) = PageHeader::parse(&bytes) else { return };
         let mut findings = Vec::new();
         let is_bare = page.codec == Codec::Uncompressed && self.stream.chunk().cipher.is_none();
         if is_bare && page.layout.len != page.layout.stored_len {
@@ -115,30 +112,16 @@ impl Checker<'_> {
                 format!("an uncompressed page of {stored} bytes is said to expand to {stated}"),
             ));
         }
-        if header.crc.is_some() && page.layout.crc.is_none() {
-            findings.push(Finding::quirk(
-                "zero_crc",
-                "this writer puts 0 where it means that there is no CRC",
-            ));
+        let is_data = matches!(page.layout.content, Content::Data(_));
+        if (is_data || self.stream.chunk().quirks.writes_zero_crc)
+            && let Ok(bytes) = self.stream.header(page, self.input)
+            && let Ok((header, _)) = &PageHeader::parse(&bytes)
+        {
+            self.claims.header(page, header, tally, &mut findings);
         }
-        if let Some(v2) = header.data_page_header_v2 {
-            let (stated, found) = ((v2.num_rows, v2.num_nulls), (tally.rows, tally.nulls()));
-            if (stated.0 as u64, stated.1 as u64) != found {
-                let message = format!(
-                    "the header states {} rows and {} nulls, but there are {} and {}",
-                    stated.0, stated.1, found.0, found.1
-                );
-                findings.push(Finding::quirk("header_counts", message));
-            }
-            if tally.starts_inside_row {
-                findings.push(Finding::quirk("split_row", "a version 2 page starts inside a row"));
-            }
+        if let Some(stated) = &self.claims.meta.statistics {
+            findings.extend(self.claims.bounds("the footer", stated, tally));
         }
-        if let Some(stated) = header_statistics(&header) {
-            findings.extend(self.claims.statistics("the page header", &stated, tally));
-        }
-        let chunk = self.claims.meta.statistics.unwrap_or_default();
-        findings.extend(self.claims.bounds("the footer", &chunk, tally));
         findings.extend(self.claims.bloom_filter(tally));
         findings.into_iter().for_each(|finding| self.contradict(at..at + 1, finding));
     }
@@ -179,7 +162,7 @@ fn failure(error: Error) -> Finding {
     let Error::Page(error) = error else { return Finding::error("page", error.cause()) };
     let error = lamella::Error::from(error.into_failure().kind);
     let code = match error.kind() {
-        _ if error.is_unsupported() => "unreadable",
+        _ if error.is_unsupported() || error.is_out_of_memory() => "unreadable",
         lamella::ErrorKind::Column(ColumnError::Page(lamella_page_header::Error::Checksum {
             ..
         })) => "checksum",

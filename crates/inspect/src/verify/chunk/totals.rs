@@ -2,30 +2,37 @@
 
 use lamella_page_header::Content;
 
-use super::Checker;
+use super::{Checker, Piece};
+use crate::order::Order;
 use crate::verify::Finding;
 use crate::verify::tally::Tally;
+
+/// `None` unless every piece is sound.
+fn total(pieces: &[Piece], order: Order) -> Option<Tally> {
+    let mut total = Tally::default();
+    for piece in pieces {
+        total.add(piece.tally.as_ref().ok()?, order);
+    }
+    Some(total)
+}
 
 impl Checker<'_> {
     pub(super) fn check_totals(&mut self) {
         self.check_identity();
-        let mut total = Tally::default();
-        for piece in &self.checked.pieces {
-            let Ok(tally) = &piece.tally else { return };
-            total.add(tally, self.claims.order);
-        }
-        let (chunk, field) = (self.stream.chunk().clone(), self.values.column);
-        if total.rows != chunk.rows {
-            let (found, stated) = (total.rows, chunk.rows);
+        let Some(total) = total(&self.checked.pieces, self.claims.order) else { return };
+        let (chunk, field) = (self.stream.chunk(), self.values.column);
+        let (rows, entries, start) = (chunk.rows, chunk.entries, chunk.range.start);
+        if total.rows != rows {
+            let (found, stated) = (total.rows, rows);
             return self.note(Finding::error(
                 "row_count",
                 format!("the column has {found} rows, but its row group has {stated}"),
             ));
         }
-        if total.entries != chunk.entries {
+        if total.entries != entries {
             let message = format!(
                 "the pages have {} entries, but the footer states {}",
-                total.entries, chunk.entries
+                total.entries, entries
             );
             // Outside lists, the count of rows settles it.
             self.note(
@@ -36,12 +43,14 @@ impl Checker<'_> {
 
         // The bounds have been held against each page.
         let stated = self.claims.meta.statistics.unwrap_or_default();
-        let findings =
-            self.claims.statistics("the footer", &stated, &total).filter(|it| it.code != "bounds");
-        for finding in findings.chain(self.claims.range(&total)).chain(self.claims.sizes(&total)) {
+        let mut findings = Vec::from_iter(self.claims.exactness("the footer", &stated, &total));
+        findings.extend(self.claims.counts("the footer", &stated, &total));
+        findings.extend(self.claims.range(&total));
+        findings.extend(self.claims.sizes(&total));
+        for finding in findings {
             self.contradict(0..self.checked.pieces.len(), finding);
         }
-        self.check_layout(chunk.range.start);
+        self.check_layout(start);
     }
 
     fn check_identity(&mut self) {
@@ -63,8 +72,8 @@ impl Checker<'_> {
 
     fn check_layout(&mut self, start: u64) {
         let meta = self.claims.meta;
-        let pages = || self.checked.pieces.iter().filter_map(|piece| piece.page);
-        let is_dictionary = |page: &lamella_column_reader::Page| {
+        let pages = || self.checked.pieces.iter().filter_map(|piece| piece.page.as_ref());
+        let is_dictionary = |page: &&lamella_column_reader::Page| {
             matches!(page.layout.content, Content::Dictionary { .. })
         };
         let mut findings = Vec::new();
@@ -88,7 +97,7 @@ impl Checker<'_> {
         if let Some(page) = pages().skip(1).find(is_dictionary) {
             findings.push(
                 Finding::quirk("late_dictionary", "a dictionary page is not the chunk's first")
-                    .in_page(&page),
+                    .in_page(page),
             );
         }
         let mut used = pages().filter_map(|page| {
