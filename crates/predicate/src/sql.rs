@@ -24,41 +24,66 @@ const KEYWORDS: &str = "AND OR NOT IS NULL TRUE FALSE IN BETWEEN LIKE ILIKE ESCA
 impl FromStr for Filter {
     type Err = Error;
 
-    /// Parses what would follow `WHERE`.
+    /// Parses a `WHERE` clause, with or without that word and a closing semicolon.
     fn from_str(text: &str) -> Result<Self, Error> {
-        let tokens = Tokenizer::new(&GenericDialect, text).tokenize_with_location();
-        let mut tokens = tokens.map_err(|error| Error::Syntax(error.to_string()))?;
-        for token in &mut tokens {
-            if let Token::Word(word) = &mut token.token
-                && !KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(&word.value))
-            {
-                word.keyword = Keyword::NoKeyword;
-            }
+        let text = text.trim_end().trim_end_matches(';');
+        // A column may be called `where`, so the word is dropped only if it has to be.
+        parse(text).or_else(|error| match text.trim_start().split_once(char::is_whitespace) {
+            Some((first, rest)) if first.eq_ignore_ascii_case("WHERE") => parse(rest),
+            _ => Err(error),
+        })
+    }
+}
+
+fn parse(text: &str) -> Result<Filter, Error> {
+    let tokens = Tokenizer::new(&GenericDialect, text).tokenize_with_location();
+    let mut tokens = tokens.map_err(|error| Error::Syntax(error.to_string()))?;
+    for token in &mut tokens {
+        if let Token::Word(word) = &mut token.token
+            && !KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(&word.value))
+        {
+            word.keyword = Keyword::NoKeyword;
         }
-        let operators = tokens.iter().filter(|token| {
-            use Token::*;
-            !matches!(
-                token.token,
-                Whitespace(_) | Comma | Number(..) | SingleQuotedString(_) | HexStringLiteral(_)
-            )
-        });
-        // The minus signs in a list do not nest.
-        let commas = tokens.iter().filter(|token| token.token == Token::Comma).count();
-        let signs = tokens.iter().filter(|token| token.token == Token::Minus).count().min(commas);
-        if operators.count() - signs > MAX_OPERATORS {
-            return Err(Error::Syntax(format!(
-                "it has over {MAX_OPERATORS} names and operators; use IN"
-            )));
+    }
+    if let Some(advice) = tokens.iter().find_map(|token| advice(&token.token)) {
+        return Err(Error::Syntax(advice.into()));
+    }
+    let operators = tokens.iter().filter(|token| {
+        use Token::*;
+        !matches!(
+            token.token,
+            Whitespace(_) | Comma | Number(..) | SingleQuotedString(_) | HexStringLiteral(_)
+        )
+    });
+    // The minus signs in a list do not nest.
+    let commas = tokens.iter().filter(|token| token.token == Token::Comma).count();
+    let signs = tokens.iter().filter(|token| token.token == Token::Minus).count().min(commas);
+    if operators.count() - signs > MAX_OPERATORS {
+        return Err(Error::Syntax(format!(
+            "it has over {MAX_OPERATORS} names and operators; use IN"
+        )));
+    }
+    let mut parser = Parser::new(&GenericDialect).with_tokens_with_locations(tokens);
+    let parsed =
+        parser.parse_expr().and_then(|expr| parser.expect_token(&Token::EOF).map(|_| expr));
+    filter(&parsed.map_err(|error| match error {
+        ParserError::ParserError(message) | ParserError::TokenizerError(message) => {
+            Error::Syntax(message)
         }
-        let mut parser = Parser::new(&GenericDialect).with_tokens_with_locations(tokens);
-        let parsed =
-            parser.parse_expr().and_then(|expr| parser.expect_token(&Token::EOF).map(|_| expr));
-        filter(&parsed.map_err(|error| match error {
-            ParserError::ParserError(message) | ParserError::TokenizerError(message) => {
-                Error::Syntax(message)
-            }
-            ParserError::RecursionLimitExceeded => Error::Syntax("it nests too deeply".into()),
-        })?)
+        ParserError::RecursionLimitExceeded => Error::Syntax("it nests too deeply".into()),
+    })?)
+}
+
+/// What to write in place of a token that comes from a word processor or another language.
+fn advice(token: &Token) -> Option<&'static str> {
+    match token {
+        Token::Char('‘' | '’' | '“' | '”' | '„') => {
+            Some("it has curly quotes; text goes in 'straight' ones, and names in \"these\"")
+        }
+        Token::Overlap | Token::Ampersand | Token::StringConcat | Token::Pipe => {
+            Some("conditions are joined by AND and OR")
+        }
+        _ => None,
     }
 }
 

@@ -142,8 +142,15 @@ fn a_file_may_lack_a_column_or_hold_it_constant() {
 
 #[test]
 fn most_of_sqls_words_can_name_a_column() {
-    for name in ["user", "interval", "time", "date", "order", "größe"] {
+    for name in ["user", "interval", "time", "date", "order", "where", "größe"] {
         assert_eq!(format!("{name} = 1").parse(), Ok(col(name).eq(1)));
+    }
+}
+
+#[test]
+fn a_clause_may_be_pasted_whole() {
+    for sql in ["WHERE a = 1", " where\n(a = 1);\n", "a = 1 ;"] {
+        assert_eq!(sql.parse(), Ok(col("a").eq(1)));
     }
 }
 
@@ -161,6 +168,8 @@ fn a_mistake_is_named() {
         ("Specis = 'a'", "did you mean \"species\"?"),
         ("species = \"Adelie\"", "text goes in single quotes"),
         ("species = 1", "takes text"),
+        ("species = ‘Adelie’", "curly quotes"),
+        ("species = 'a' && day IS NULL", "AND and OR"),
         ("day > 1994-01-01", "dates go in single quotes"),
         ("day > '01-02-03'", "look like '2024-01-31'"),
         ("day > '2023-02-30'", "look like '2024-01-31'"),
