@@ -152,20 +152,21 @@ impl Compressor {
         input: &[u8],
         output: &mut Vec<u8>,
     ) -> Result<(), Error> {
-        match (compression.codec, u32::try_from(input.len())) {
-            #[cfg(feature = "snappy")]
-            (Codec::Snappy, Ok(len @ 1..)) => {
-                // The length, then one literal whose own length takes four bytes.
-                output.extend(integer_encoding::VarInt::encode_var_vec(len));
-                output.push(63 << 2);
-                output.extend((len - 1).to_le_bytes());
-                output.extend_from_slice(input);
-            }
-            #[cfg(feature = "zstd")]
-            (Codec::Zstd, Ok(1..)) => crate::zstd_blocks::store(input, output),
-            _ => return self.compress(compression, input, output),
+        #[cfg(feature = "snappy")]
+        if let (Codec::Snappy, Ok(len @ 1..)) = (compression.codec, u32::try_from(input.len())) {
+            // The length, then one literal whose own length takes four bytes.
+            output.extend(integer_encoding::VarInt::encode_var_vec(len));
+            output.push(63 << 2);
+            output.extend((len - 1).to_le_bytes());
+            output.extend_from_slice(input);
+            return Ok(());
         }
-        Ok(())
+        #[cfg(feature = "zstd")]
+        if let (Codec::Zstd, Ok(1..)) = (compression.codec, u32::try_from(input.len())) {
+            crate::zstd_blocks::store(input, output);
+            return Ok(());
+        }
+        self.compress(compression, input, output)
     }
 
     #[cfg(feature = "zstd")]
