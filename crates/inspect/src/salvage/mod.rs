@@ -144,14 +144,14 @@ impl Salvage {
                 .filter(|_| last_row_is_open && row_group + 1 == footer.row_groups().len())
             {
                 last.lost.push((
-                    group.num_rows - 1..group.num_rows,
+                    group.num_rows.saturating_sub(1)..group.num_rows,
                     "the row may go on in a page that is cut off".into(),
                 ));
             }
             let damaged = damaged_fields(&mapping, &placements, group.num_rows);
             let all = 0..group.num_rows;
             let kept = match options.keep_nulls {
-                true if damaged.len() < mapping.fields.len() => vec![all.clone()],
+                true if damaged.len() < mapping.fields.len() => merge([all.clone()]),
                 // A row of which nothing is left is not worth its nulls.
                 true => merge(damaged.iter().flat_map(|field| field.sound.clone())),
                 false => complement(

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use lamella_file_metadata::thrift::{AesGcm, EncryptionAlgorithm};
+use lamella_file_metadata::thrift::{AesGcm, EncryptionAlgorithm, RowGroup};
 use lamella_inspect::model::PageSummary;
 use lamella_inspect::{Error, Recovery, Salvage, SalvageOptions};
 
@@ -31,6 +31,18 @@ fn a_sound_file_comes_back_whole() {
         read.unwrap();
         let scan = open(&bytes).scan().strings(lamella::StringLayout::Stored);
         assert_eq!(batches, scan.collect().unwrap(), "{name}");
+    }
+}
+
+#[test]
+fn an_empty_row_group_is_passed_over() {
+    let bytes = written_by("pyarrow");
+    let padded = with_footer(&bytes, |footer| {
+        let empty = RowGroup { num_rows: 0, ..footer.row_groups[0].clone() };
+        footer.row_groups.insert(1, empty);
+    });
+    for keep_nulls in [false, true] {
+        assert!(salvage(&padded, &rows(&bytes), keep_nulls).is_complete());
     }
 }
 
