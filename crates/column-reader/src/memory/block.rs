@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use arrow_buffer::Buffer;
 use bytes::Bytes;
 
-use super::pool::{self, CACHE_LINE, Memory};
+use super::pool::{self, Borrower, CACHE_LINE, Memory};
 use crate::ErrorKind;
 
 /// Any allocator is quick enough below this size.
@@ -14,8 +14,8 @@ const SMALLEST_POOLED: usize = 2 << 10;
 #[derive(Debug, Default)]
 pub struct Block {
     memory: Memory,
-    /// Whether the memory goes back to the pool.
-    lent: bool,
+    /// Who took the memory, if it goes back to the pool.
+    lent: Option<Borrower>,
     /// The bytes before the first cache line boundary.
     start: usize,
     len: usize,
@@ -24,10 +24,11 @@ pub struct Block {
 impl Block {
     /// A block of `len` bytes.
     pub fn new(len: usize) -> Result<Self, ErrorKind> {
-        let lent = len >= SMALLEST_POOLED;
-        let memory = if lent { pool::borrow(len) } else { Memory::zeroed(len) };
+        let lent = (len >= SMALLEST_POOLED).then(Borrower::current);
+        let memory = lent.map_or_else(|| Memory::zeroed(len), |to| pool::borrow(len, to));
         let memory = memory.ok_or(ErrorKind::OutOfMemory(len))?;
-        let start = if lent { memory.as_ptr().addr().wrapping_neg() % CACHE_LINE } else { 0 };
+        let start =
+            if lent.is_some() { memory.as_ptr().addr().wrapping_neg() % CACHE_LINE } else { 0 };
         Ok(Self { memory, lent, start, len })
     }
 
@@ -44,7 +45,7 @@ impl Block {
     /// The bytes as an Arrow buffer.
     pub fn into_buffer(mut self) -> Buffer {
         match &mut self.memory {
-            Memory::Own(words) if !self.lent => {
+            Memory::Own(words) if self.lent.is_none() => {
                 Buffer::from_vec(take(words)).slice_with_length(0, self.len)
             }
             _ => self.into_bytes().into(),
@@ -73,8 +74,8 @@ impl Block {
 impl Drop for Block {
     #[inline]
     fn drop(&mut self) {
-        if self.lent {
-            pool::give_back(take(&mut self.memory));
+        if let Some(borrower) = self.lent {
+            pool::give_back(take(&mut self.memory), borrower);
         }
     }
 }
