@@ -85,10 +85,9 @@ impl Selector {
         self.wanted == 0 || is_idle && self.split.rows.within(self.next..u64::MAX).next().is_none()
     }
 
-    /// The rows that it is done with, of those `planned`. A dictionary may have ruled out all.
-    pub(crate) fn rows_scanned(&self, planned: &Split) -> u64 {
-        let end = if self.wanted == 0 { u64::MAX } else { self.next };
-        planned.rows.within(0..end).map(|rows| rows.end - rows.start).sum()
+    /// The row before which it is done. A dictionary or a limit may have ended the search.
+    pub(crate) fn reached(&self) -> u64 {
+        if self.wanted == 0 { u64::MAX } else { self.next }
     }
 
     /// Goes through some more rows, and returns those that are wanted, if any are.

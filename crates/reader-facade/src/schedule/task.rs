@@ -84,12 +84,13 @@ fn select(
     workspace: &mut Workspace,
 ) -> Result<Selected> {
     let planned = &plan.splits[split];
-    let before = selector.as_ref().map_or(0, |selector| selector.rows_scanned(planned));
+    let before = selector.as_ref().map_or(0, Selector::reached);
     let (mut selector, lanes) = match selector {
         Some(selector) => (selector, Vec::new()),
         None => Selector::open(plan, planned, workspace)?,
     };
     let window = if selector.is_finished() { None } else { selector.advance(plan, workspace)? };
-    plan.meter.rows_scanned.fetch_add(selector.rows_scanned(planned) - before, Relaxed);
+    let scanned = planned.rows.within(before..selector.reached());
+    plan.meter.rows_scanned.fetch_add(scanned.map(|rows| rows.end - rows.start).sum(), Relaxed);
     Ok(Selected { selector, lanes, window })
 }
