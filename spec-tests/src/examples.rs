@@ -58,7 +58,8 @@ fn bit_packed() -> Result<()> {
 // delta (zigzag), the bit width and the packed deltas.
 
 fn delta_integers() -> Result<()> {
-    let (mut first, mut second) = ([0i32; 5], [0i64; 8]);
+    let mut first = [0i32; 5];
+    let mut second = [0i64; 8];
     binary_packed::Decoder::new([8, 1, 5, 2, 2, 0])?.read(&mut first)?;
     binary_packed::Decoder::new([8, 1, 8, 14, 3, 2, 0b1100_0000, 0b0011_1111])?
         .read(&mut second)?;
@@ -76,7 +77,8 @@ fn delta_strings() -> Result<()> {
     let prefixes = [8, 1, 4, 0, 3, 3, 0b0100_0100, 0b1, 0]; // 0, 2, 0, 3
     let suffixes = [8, 1, 4, 8, 3, 3, 0b0111_0000, 0, 0]; // 4, 2, 6, 5
     let bytes = [&prefixes[..], &suffixes, b"axislebabbleyhood"].concat();
-    let (mut lengths, mut joined) = ([0; 4], [0; 64]);
+    let mut lengths = [0; 4];
+    let mut joined = [0; 64];
     let (_, len) = byte_array::Decoder::new(bytes)?.read(&mut lengths, &mut joined)?;
     same((lengths, &joined[..len]), ([4, 4, 6, 8], b"axisaxlebabblebabyhood"))
 }

@@ -65,7 +65,8 @@ fn check_file(path: &Path, options: &Options) -> Result<Outcome> {
     if let Some(answer) = recorded
         && let Some(digest) = &answer.digest
     {
-        let (found, reason) = (table.digest(), &answer.reason);
+        let found = table.digest();
+        let reason = &answer.reason;
         ensure!(found == *digest, "the digest is {found}, not {digest} ({reason})");
     } else if let Some(csv) = answers::published_beside(path) {
         let expected = answers::published(&csv, &*file.arrow_schema()?)?;

@@ -42,7 +42,8 @@ pub fn check(file: &ParquetFile, scan: Scan, rounds: usize) -> Result<()> {
         };
         let mut scan = everything.clone().filter(filter.clone());
         if maker.one_in(4) {
-            let (start, step) = (maker.below(table.num_rows()), 1 + maker.below(9));
+            let start = maker.below(table.num_rows());
+            let step = 1 + maker.below(9);
             let taken = |row: usize| row >= start && (row / step).is_multiple_of(2);
             scan = scan.take((0..table.num_rows()).filter(|&row| taken(row)).map(|row| row as u64));
             passes = &passes & &(0..table.num_rows()).map(taken).collect();
@@ -181,13 +182,15 @@ impl Maker {
         scan: Scan,
         expected: &RecordBatch,
     ) -> Result<(Scan, RecordBatch)> {
-        let (rows, all) = (expected.num_rows(), file.footer().num_rows() as usize);
+        let rows = expected.num_rows();
+        let all = file.footer().num_rows() as usize;
         let scan = match self.below(7) {
             0 => scan.threads(3).batch_rows(1 + all / 50 + self.below(40)),
             1 => scan.batch_bytes(file.source().len() as usize / (1 + self.below(20))),
             2 => scan.strings([StringLayout::Offsets, StringLayout::Dictionary][self.below(2)]),
             3 => {
-                let (offset, limit) = (self.below(rows), self.below(rows + 2));
+                let offset = self.below(rows);
+                let limit = self.below(rows + 2);
                 let part = expected.slice(offset, limit.min(rows - offset));
                 return Ok((scan.offset(offset as u64).limit(limit as u64), part));
             }

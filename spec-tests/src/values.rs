@@ -107,7 +107,8 @@ fn present(array: &ArrayRef) -> Result<Vec<String>> {
         | FixedSizeList(element, _) => {
             let lists = cast(array, &LargeList(element.clone()))?;
             let lists = lists.as_list::<i64>();
-            let (elements, ends) = (of(lists.values())?, lists.value_offsets());
+            let elements = of(lists.values())?;
+            let ends = lists.value_offsets();
             rows.map(|row| list(&elements[ends[row] as usize..ends[row + 1] as usize])).collect()
         }
         Map(..) => {
@@ -128,8 +129,8 @@ fn present(array: &ArrayRef) -> Result<Vec<String>> {
             rows.map(record).collect()
         }
         other => {
-            let (kind, text) =
-                (other.to_string(), ArrayFormatter::try_new(array, &FormatOptions::new())?);
+            let kind = other.to_string();
+            let text = ArrayFormatter::try_new(array, &FormatOptions::new())?;
             rows.map(|row| format!("{kind} {}", text.value(row))).collect()
         }
     })

@@ -87,7 +87,8 @@ fn answers(path: &Path) -> Result<BTreeMap<String, Value>> {
 
 /// A value must give its answer, if it has one, and be the same once built anew.
 fn encoded(value: &Path, answer: Option<Value>) -> Result<()> {
-    let (metadata, value) = (fs::read(value.with_extension("metadata"))?, fs::read(value)?);
+    let metadata = fs::read(value.with_extension("metadata"))?;
+    let value = fs::read(value)?;
     let found = Variant::new(&metadata, &value)?;
     let json: Value = serde_json::from_str(&found.to_json()?)?;
     ensure!(answer.as_ref().is_none_or(|answer| *answer == json), "{json}, not {answer:?}");

@@ -158,10 +158,8 @@ fn no_changed_byte_changes_a_value() -> Result<()> {
 fn a_file_cannot_pass_for_another() -> Result<()> {
     let refusal = |bytes, keys| open(bytes, keys).err().map(|error| error.to_string());
     let named = |store| Encryption::new(key(b'f', 16)).aad_prefix("may", store);
-    let (stored, withheld) = (
-        write(&rows(1), small_parts(), named(true))?,
-        write(&rows(1), small_parts(), named(false))?,
-    );
+    let stored = write(&rows(1), small_parts(), named(true))?;
+    let withheld = write(&rows(1), small_parts(), named(false))?;
     assert_eq!(refusal(&stored, ring(b"f", 16)), None);
     assert_eq!(refusal(&withheld, ring(b"f", 16).aad_prefix("may")), None);
     assert!(

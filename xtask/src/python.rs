@@ -22,7 +22,8 @@ impl Python {
             return Ok(python.clone());
         }
         let venv = target().join("venv");
-        let (python, installed) = (venv.join("bin/python"), venv.join("requirements.txt"));
+        let python = venv.join("bin/python");
+        let installed = venv.join("requirements.txt");
         let wanted = root().join("xtask/python/requirements.txt");
         if fs::read(&installed).ok() != Some(fs::read(&wanted)?) {
             run(Command::new("python3").args(["-m", "venv"]).arg(&venv))?;

@@ -124,7 +124,8 @@ impl<'a, T: Float> Vector<'a, T> {
         check("factor", factor, factor <= exponent)?;
         check("bit width", bits, u32::from(bits) <= T::Word::BITS)?;
         check("number of exceptions", count as u16, count <= len)?;
-        let (width, packed) = (BitWidth::new(bits.into()).unwrap_or_default(), bytes);
+        let width = BitWidth::new(bits.into()).unwrap_or_default();
+        let packed = bytes;
         take(&mut bytes, width.bytes_for(len))?;
         let positions = take(&mut bytes, 2 * count)?.as_chunks().0;
         let exceptions = take(&mut bytes, size_of::<T>() * count)?;
@@ -134,7 +135,8 @@ impl<'a, T: Float> Vector<'a, T> {
 
     #[inline(always)]
     fn read<S: Simd>(&self, simd: S, first: usize, out: &mut [T]) -> Result<(), Error> {
-        let ((byte, bit), len) = (self.width.locate(first), out.len());
+        let (byte, bit) = self.width.locate(first);
+        let len = out.len();
         Unpacker::<S, T::Word>::new(simd, self.width, bit).unpack(
             &self.packed[byte..],
             cast_slice_mut(out),

@@ -18,7 +18,8 @@ pub fn describe<T: Value>(input: &[u8], spans: &mut Spans) -> Result<(), Error> 
         ("count", 4, page.len as i64),
     ];
     fields(&header, spans);
-    let (size, wanted) = (1 << page.log_vector_size, spans.among(0..page.len));
+    let size = 1 << page.log_vector_size;
+    let wanted = spans.among(0..page.len);
     let mut vectors = Vec::new();
     for index in wanted.start / size..wanted.end.div_ceil(size) {
         let offset: u32 = field(&mut body.get(4 * index..).unwrap_or_default())?;

@@ -138,7 +138,9 @@ fn scale_all<S: Simd, T: Float>(
         T::scale(u8x64::load_array_ref(simd, last), scale).store_array(last);
     }
 
-    let (mut least, mut most, mut exceptions) = (!T::EXCEPTION, T::EXCEPTION, 0u32);
+    let mut least = !T::EXCEPTION;
+    let mut most = T::EXCEPTION;
+    let mut exceptions = 0u32;
     for &integer in &integers[..values.len()] {
         let is_exception = integer == T::EXCEPTION;
         least = least.min(if is_exception { !integer } else { integer });

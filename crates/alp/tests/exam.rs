@@ -16,7 +16,8 @@ macro_rules! codec {
             type Decoder<'a> = Decoder<&'a [u8]>;
 
             fn generate(&self, random: &mut Random, len: usize) -> Vec<$bits> {
-                let (width, places) = (random.below(<$bits>::BITS as usize), random.below(8));
+                let width = random.below(<$bits>::BITS as usize);
+                let places = random.below(8);
                 let odd = [1, 10, 1000][random.below(3)];
                 let value = |_| match (random.one_in(odd), random.one_in(2)) {
                     (true, true) => random.any::<$bits>(),
@@ -35,7 +36,8 @@ macro_rules! codec {
 
             fn decode_naively(&self, page: &[u8], len: usize) -> Vec<$bits> {
                 let power = |exponent: i64| format!("1e{exponent}").parse::<$float>().unwrap();
-                let (bytes, size) = (&mut &page[..], size_of::<$float>());
+                let bytes = &mut &page[..];
+                let size = size_of::<$float>();
                 assert_eq!(naive::take(bytes, 3), [0, 0, 10]);
                 assert_eq!(naive::integer(bytes, 4), len as u64);
                 let offsets = naive::packed(bytes, 32, len.div_ceil(1024));
@@ -44,7 +46,8 @@ macro_rules! codec {
                     assert_eq!(7 + offset as usize, page.len() - bytes.len());
                     let [exponent, factor, exceptions, frame, width] =
                         [1, 1, 2, size, 1].map(|size| naive::integer(bytes, size));
-                    let (up, down) = (power(factor as i64), power(-(exponent as i64)));
+                    let up = power(factor as i64);
+                    let down = power(-(exponent as i64));
                     let start = values.len();
                     for delta in naive::packed(bytes, width as usize, (len - start).min(1024)) {
                         let integer = frame.wrapping_add(delta) as $integer;
@@ -100,7 +103,8 @@ fn doubles() {
 
 #[test]
 fn the_specs_worked_example() {
-    let (page, values) = (worked_example(), [1500.0, f64::NAN, 2500.0, 333.5]);
+    let page = worked_example();
+    let values = [1500.0, f64::NAN, 2500.0, 333.5];
     assert_eq!(page.len(), 7 + 4 + 31);
     decodes(&Doubles, &page, cast_slice(&values));
     let mut out = Vec::new();

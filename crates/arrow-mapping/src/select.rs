@@ -72,7 +72,9 @@ fn is_wrapper(field: Field<'_>) -> bool {
 }
 
 fn parse_path(name: &str) -> Vec<String> {
-    let (mut parts, mut part, mut is_quoted) = (Vec::new(), String::new(), false);
+    let mut parts = Vec::new();
+    let mut part = String::new();
+    let mut is_quoted = false;
     let mut chars = name.chars().peekable();
     while let Some(c) = chars.next() {
         match c {

@@ -135,8 +135,11 @@ const fn closing_shuffles(group: usize) -> [[u8; 64]; 65] {
     let mut shuffles = [[0; 64]; 65];
     let mut entry = 0;
     while entry < 65 * 64 {
-        let (width, lane, byte) = (entry / 64, entry % 64 / 8, entry % 8);
-        let (leader, place) = (lane - lane % group, lane * width / 8 + byte);
+        let width = entry / 64;
+        let lane = entry % 64 / 8;
+        let byte = entry % 8;
+        let leader = lane - lane % group;
+        let place = lane * width / 8 + byte;
         // Bytes that a lane does not own are claimed again by the lanes after it.
         shuffles[width][8 * leader + place - leader * width / 8] = (lane % group * 8 + byte) as u8;
         entry += 1;

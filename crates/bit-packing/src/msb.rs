@@ -86,7 +86,8 @@ pub fn describe(
         let width = width.get() as usize;
         for index in spans.among(0..count) {
             // Spans count the bits of each byte from the other end.
-            let (start, end) = (index * width, (index + 1) * width);
+            let start = index * width;
+            let end = (index + 1) * width;
             for byte in start / 8..end.div_ceil(8) {
                 let mirror = |bit: usize| 16 * byte + 8 - bit.clamp(8 * byte, 8 * byte + 8);
                 spans.bits(index, mirror(end)..mirror(start));

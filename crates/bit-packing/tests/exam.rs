@@ -24,7 +24,8 @@ impl<T: Word + Debug> Codec for Lsb<T> {
 
     fn decode_naively(&self, bytes: &[u8], len: usize) -> Vec<T> {
         assert_eq!(bytes.len(), self.0.bytes_for(len));
-        let (bits, width) = (bytes.view_bits::<Lsb0>(), self.0.get() as usize);
+        let bits = bytes.view_bits::<Lsb0>();
+        let width = self.0.get() as usize;
         assert!(bits[len * width..].not_any());
         let value = |i: usize| if width == 0 { 0 } else { bits[i * width..][..width].load_le() };
         (0..len).map(value).map(T::truncate).collect()
@@ -103,7 +104,8 @@ fn every_width_most_significant_bit_first() {
 #[test]
 fn the_specs_example_in_both_orders() {
     fn check(codec: &impl Codec<Value = u8>, bytes: [u8; 3]) {
-        let (values, mut out) = ([0, 1, 2, 3, 4, 5, 6, 7], Vec::new());
+        let values = [0, 1, 2, 3, 4, 5, 6, 7];
+        let mut out = Vec::new();
         codec.encode(&values, &mut out);
         assert_eq!(out, bytes);
         decodes(codec, &bytes, &values);

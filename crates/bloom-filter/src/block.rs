@@ -38,7 +38,8 @@ pub fn block_may_contain(block: &[u8; BLOCK_BYTES], hash: u64) -> bool {
 
 /// For each word of `block`, the number of the bit that `hash` has there, and whether it is set.
 pub fn block_bits(block: &[u8; BLOCK_BYTES], hash: u64) -> [(u32, bool); 8] {
-    let (words, mask) = (block.as_chunks().0, mask(hash));
+    let words = block.as_chunks().0;
+    let mask = mask(hash);
     std::array::from_fn(|at| (mask[at].ilog2(), u32::from_le_bytes(words[at]) & mask[at] != 0))
 }
 
@@ -48,7 +49,8 @@ pub(crate) fn false_positive_rate(load: f64) -> f64 {
         return 1.0;
     }
     // The number of values in a block follows Poisson's law.
-    let (mut share, mut rate) = ((-load).exp(), 0.0);
+    let mut share = (-load).exp();
+    let mut rate = 0.0;
     for values in 1..(2.0 * load) as i32 + 40 {
         share *= load / f64::from(values);
         rate += share * (1.0 - (31.0f64 / 32.0).powi(values)).powi(8);

@@ -46,7 +46,8 @@ impl Input {
     /// The file of a command that looks into just one.
     pub fn open(&self) -> Result<ParquetFile> {
         let dataset = self.dataset()?;
-        let (mut files, first) = (dataset.files(), dataset.names().next().unwrap_or_default());
+        let mut files = dataset.files();
+        let first = dataset.names().next().unwrap_or_default();
         match (files.len(), files.next()) {
             (1, Some(file)) => Ok(file?),
             (count, _) => bail!("this takes one file, but there are {count}, such as {first}"),
@@ -139,7 +140,8 @@ impl Selection {
                 "--rows and --row-groups count within one file; use --offset and --limit",
             ));
         }
-        let (threads, selection) = (self.threads.map_or(0, NonZeroUsize::get), self.clone());
+        let threads = self.threads.map_or(0, NonZeroUsize::get);
+        let selection = self.clone();
         let mut scan =
             dataset.scan().threads(threads).each_file(move |scan| selection.within_file(scan));
         if !self.columns.is_empty() {

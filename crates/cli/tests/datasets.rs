@@ -28,7 +28,8 @@ fn partitioned() -> TempDir {
 #[test]
 fn a_folder_is_one_table() {
     let folder = partitioned();
-    let (path, one) = (folder.path().to_str().unwrap(), stdout(&["cat", "penguins.parquet"]));
+    let path = folder.path().to_str().unwrap();
+    let one = stdout(&["cat", "penguins.parquet"]);
     assert_eq!(stdout(&["cat", "penguins.parquet", "pengu*.parquet"]), one.repeat(2));
     assert_eq!(
         stdout(&["cat", path, "-c", "zip", "-w", "zip > '008'", "-n", "1"]),
@@ -56,8 +57,8 @@ fn explain_counts_the_files_that_folders_rule_out() {
 
 #[test]
 fn urls_are_read_with_the_environments_settings() {
-    let (mock, expected) =
-        (Mock::start(penguins(), |_, _| Act::Serve), stdout(&["cat", "penguins.parquet"]));
+    let mock = Mock::start(penguins(), |_, _| Act::Serve);
+    let expected = stdout(&["cat", "penguins.parquet"]);
     let endpoint = ("AWS_ENDPOINT_URL", &*format!("http://{}", mock.address));
     let keys = [endpoint, ("AWS_ACCESS_KEY_ID", "id"), ("AWS_SECRET_ACCESS_KEY", "secret")];
     for (url, variables) in

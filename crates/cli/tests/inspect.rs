@@ -10,8 +10,8 @@ use tempfile::TempDir;
 
 /// A folder with `in.parquet`, which is a fixture after `damage`.
 fn damaged(fixture: &str, damage: impl FnOnce(&mut Vec<u8>)) -> (TempDir, String, String) {
-    let (folder, mut bytes) =
-        (TempDir::new().unwrap(), fs::read(fixtures().join(fixture)).unwrap());
+    let folder = TempDir::new().unwrap();
+    let mut bytes = fs::read(fixtures().join(fixture)).unwrap();
     damage(&mut bytes);
     let [input, output] =
         ["in.parquet", "out.parquet"].map(|it| folder.path().join(it).display().to_string());

@@ -114,7 +114,8 @@ fn errors_name_their_cause_and_set_the_status() {
 
 #[test]
 fn every_command_has_an_example_and_completes() {
-    let (help, script) = (stdout(&["--help"]), stdout(&["completions", "bash"]));
+    let help = stdout(&["--help"]);
+    let script = stdout(&["completions", "bash"]);
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let names: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
     assert!(names.contains(&"cat"));

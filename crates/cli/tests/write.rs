@@ -56,10 +56,8 @@ fn an_existing_file_needs_force_and_may_then_be_the_input() {
 #[test]
 fn an_arrow_stream_is_read_and_a_cut_one_leaves_no_file() {
     let (folder, out) = scratch();
-    let (stream, bytes) = (
-        folder.path().join("in.arrows"),
-        succeed(&mut lamella(&["cat", PENGUINS, "--format", "arrow"])),
-    );
+    let stream = folder.path().join("in.arrows");
+    let bytes = succeed(&mut lamella(&["cat", PENGUINS, "--format", "arrow"]));
     fs::write(&stream, &bytes[..bytes.len() - 100]).unwrap();
     assert!(stderr(&["rewrite", stream.to_str().unwrap(), &out], 1).contains("in.arrows"));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

@@ -21,7 +21,8 @@ pub fn describe_levels(
     count: usize,
     spans: &mut Spans,
 ) -> Result<()> {
-    let (input, width) = (&body[range.clone()], BitWidth::of(max.into()));
+    let input = &body[range.clone()];
+    let width = BitWidth::of(max.into());
     spans.within(range.start, |spans| match encoding {
         Encoding::BitPacked => Ok(lamella_bit_packing::msb::describe(input, width, count, spans)?),
         _ => Ok(hybrid::describe(input, width, count, spans)?),

@@ -128,8 +128,8 @@ impl Reader {
         nulls_pass: bool,
         workspace: &mut Workspace,
     ) -> Result<Bitmap> {
-        let (mut cx, mut marks) =
-            (Context { input: &mut self.input, workspace }, Bitmap::default());
+        let mut cx = Context { input: &mut self.input, workspace };
+        let mut marks = Bitmap::default();
         self.pending -= self.leaves[0].mark(first, (passing, nulls_pass), &mut marks, &mut cx)?;
         Ok(marks)
     }
@@ -190,7 +190,8 @@ impl Columns {
         self,
         fields: impl IntoIterator<Item = &'a Node>,
     ) -> Result<Vec<ArrayRef>> {
-        let (fields, mut batches) = (fields.into_iter(), self.leaves.into_iter());
+        let fields = fields.into_iter();
+        let mut batches = self.leaves.into_iter();
         let mut arrays = Vec::with_capacity(fields.size_hint().0);
         for field in fields {
             arrays.push(arrays::assemble(field, &mut batches).map_err(|error| {

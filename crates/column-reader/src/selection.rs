@@ -38,8 +38,8 @@ impl Selection {
         let Some((start, last)) = bits(mask).first_one().zip(bits(mask).last_one()) else {
             return Self::default();
         };
-        let (rows, count) =
-            (first + start as u64..first + last as u64 + 1, bits(mask).count_ones());
+        let rows = first + start as u64..first + last as u64 + 1;
+        let count = bits(mask).count_ones();
         Self { rows, mask: (count <= last - start).then(|| (first, mask.clone())), count }
     }
 
@@ -90,7 +90,8 @@ impl Selection {
             _ if rows as u64 >= end - start => ((end - start) as usize, self.count, 0),
             None => (rows, rows, 0),
             Some(mask) => {
-                let (now, later) = (mask.slice(0..rows), mask.slice(rows..mask.len()));
+                let now = mask.slice(0..rows);
+                let later = mask.slice(rows..mask.len());
                 let len = now.last_one().map_or(0, |last| last + 1);
                 (len, now.count_ones(), rows - len + later.first_one().unwrap_or(0))
             }

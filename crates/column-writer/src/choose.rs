@@ -94,8 +94,9 @@ impl<'a> Trial<'a> {
 
     /// The best encoding without a dictionary, and its cost for each value.
     fn direct(&mut self) -> Result<(Encoding, f64), Error> {
-        let (sample, settings, of) =
-            (self.values.tail(self.sample), self.settings, self.physical_type);
+        let sample = self.values.tail(self.sample);
+        let settings = self.settings;
+        let of = self.physical_type;
         let is_compressed = self.compression.codec() != Codec::Uncompressed;
         let is_candidate = |encoding| match (settings.encoding, encoding) {
             (Some(asked), _) => encoding == asked,
@@ -122,7 +123,8 @@ impl<'a> Trial<'a> {
 
     /// Whether to align the indexes, and the cost for each value of indexes and entries.
     fn dictionary(&mut self, dictionary: &Dictionary) -> Result<(bool, f64), Error> {
-        let (indexes, found) = (&dictionary.indexes, dictionary.len());
+        let indexes = &dictionary.indexes;
+        let found = dictionary.len();
         let entry_bytes = dictionary.plain_bytes() as f64 / found as f64;
         let room = self.settings.dictionary_bytes as f64 / entry_bytes;
         // If the dictionary fills up, it serves only the values that come before that.
@@ -193,8 +195,10 @@ impl Growth {
         let mut counts = vec![0u8; entries];
         indexes.iter().for_each(|&it| counts[it as usize] = counts[it as usize].saturating_add(1));
         let occurring = |times| counts.iter().filter(|&&count| count == times).count() as f64;
-        let (once, twice) = (occurring(1), occurring(2));
-        let (values, entries) = (indexes.len() as f64, entries as f64);
+        let once = occurring(1);
+        let twice = occurring(2);
+        let values = indexes.len() as f64;
+        let entries = entries as f64;
         // Values in no order: Good and Turing give the rate, and Chao what is unseen.
         let scattered = (once / values, once * once / (2.0 * twice + 1.0));
         // Values that drift: what the second half of the page added, against the first half.

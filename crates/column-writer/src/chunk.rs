@@ -57,8 +57,8 @@ pub(crate) struct PageSummary {
 impl PageSummary {
     /// Its header, less what depends on the stored bytes.
     pub fn header(&self) -> PageHeader<'static> {
-        let (mut header, [repetition_end, definition_end]) =
-            (PageHeader::default(), self.level_ends);
+        let mut header = PageHeader::default();
+        let [repetition_end, definition_end] = self.level_ends;
         match self.version {
             PageVersion::V1 => {
                 header.data_page_header = Some(DataPageHeader {
@@ -99,7 +99,8 @@ impl ChunkSummary {
         let has_dictionary = self.dictionary_bytes > 0;
         let dictionary = has_dictionary.then_some((PageType::DictionaryPage, Encoding::Plain));
         let data = self.pages.iter().map(|page| (page.header().page_type, page.encoding));
-        let (mut encodings, mut counts) = (Vec::new(), Vec::<PageEncodingStats>::new());
+        let mut encodings = Vec::new();
+        let mut counts = Vec::<PageEncodingStats>::new();
         for (page_type, encoding) in dictionary.into_iter().chain(data) {
             match counts.iter_mut().find(|it| (it.page_type, it.encoding) == (page_type, encoding))
             {
@@ -192,7 +193,8 @@ impl ChunkSummary {
 
     /// The place of each page in this chunk of `column`, whose first page is at `offset`.
     pub fn offset_index(&self, column: Column<'_>, offset: u64) -> Option<OffsetIndex> {
-        let (mut offset, mut row) = (offset as i64 + self.dictionary_bytes as i64, 0);
+        let mut offset = offset as i64 + self.dictionary_bytes as i64;
+        let mut row = 0;
         let locations = self.pages.iter().map(|page| {
             let compressed_page_size = page.bytes as i32;
             let location = PageLocation { offset, compressed_page_size, first_row_index: row };

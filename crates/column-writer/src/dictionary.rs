@@ -151,7 +151,8 @@ impl Dictionary {
         {
             return;
         }
-        let (mut dense, all) = (Vec::new(), 0..entries.len());
+        let mut dense = Vec::new();
+        let all = 0..entries.len();
         let valid = entries.nulls().map(|nulls| crate::leaves::bits(nulls.inner()));
         Strings::of(entries).intern(all.clone(), valid, interner, &mut dense, workspace);
         let mut dense = dense.into_iter();
@@ -170,7 +171,8 @@ impl Dictionary {
         let used = if self.indexes.len() < self.len() / 8 {
             &self.indexes
         } else {
-            let (mut is_used, mut used) = (vec![0; self.len()], Bitmap::default());
+            let mut is_used = vec![0; self.len()];
+            let mut used = Bitmap::default();
             self.indexes.iter().for_each(|&index| is_used[index as usize] = 1);
             lamella_kernels::compare(&is_used, 1..=1, &mut used);
             used.bits().for_each_one(|index| distinct.push(index as u32));

@@ -62,7 +62,8 @@ impl Levels {
             }
             out.len()
         };
-        let (entries, max) = (self.entries(), self.max_definition);
+        let entries = self.entries();
+        let max = self.max_definition;
         let repetition = section(self.max_repetition, &mut |width, out| {
             if width > BitWidth::ONE {
                 return hybrid::encode(&self.nested.repetition, width, out);
@@ -84,7 +85,8 @@ impl Levels {
         let histogram = |levels: &[u8], max: u8, known: usize, count: usize| {
             let mut counts = vec![0; usize::from(max) + 1];
             counts[known] = count;
-            let (mut left, mut found) = (levels.len() - count, Bitmap::default());
+            let mut left = levels.len() - count;
+            let mut found = Bitmap::default();
             let mut others =
                 (0..=max).rev().filter(|&level| usize::from(level) != known).peekable();
             while let Some(level) = others.next().filter(|_| left > 0) {
@@ -98,7 +100,8 @@ impl Levels {
             counts.into_iter().map(|count| count as i64).collect()
         };
         let Shredded { definition, repetition } = &self.nested;
-        let (deepest, most_repeated) = (self.max_definition, self.max_repetition);
+        let deepest = self.max_definition;
+        let most_repeated = self.max_repetition;
         [
             (most_repeated > 0).then(|| histogram(repetition, most_repeated, 0, self.rows)),
             (deepest > 1).then(|| histogram(definition, deepest, deepest.into(), values)),

@@ -63,7 +63,8 @@ fn elements<S: Simd>(simd: S, input: &[u8], output: &mut [u8]) -> Result<usize> 
         len: [0; STRETCH],
         offset: [0; STRETCH],
     };
-    let (mut read, mut written) = (0, 0);
+    let mut read = 0;
+    let mut written = 0;
     while let Some(view) = input[read..].first_chunk() {
         plan.fill(view);
         plan.link(simd);
@@ -101,7 +102,9 @@ impl Plan {
     #[inline(always)]
     fn fill(&mut self, view: &View) {
         for at in 0..STRETCH {
-            let (tag, kind, count) = (view[at], view[at] & 3, view[at] >> 2);
+            let tag = view[at];
+            let kind = view[at] & 3;
+            let count = view[at] >> 2;
             let len = select(kind == 1, 4 + (count & 7), count + 1);
             let low = select(kind == 0, 0, view[at + 1]);
             let high = select(kind == 1, tag >> 5, select(kind == 0, 0, view[at + 2]));
@@ -119,16 +122,14 @@ impl Plan {
         if S::u8s::LEN == 64 {
             let part = |part: usize| &self.next[64 * part..][..64];
             let [low, middle, high] = [part(0), part(1), part(2)];
-            let (low, middle, high) = (
-                u8x64::from_slice(simd, low),
-                u8x64::from_slice(simd, middle),
-                u8x64::from_slice(simd, high),
-            );
+            let low = u8x64::from_slice(simd, low);
+            let middle = u8x64::from_slice(simd, middle);
+            let high = u8x64::from_slice(simd, high);
             for (next, out) in
                 [low, middle, high].into_iter().zip(self.after_next.as_chunks_mut().0)
             {
-                let (near, far) =
-                    (low.concat_swizzle_dyn(middle, next & 127), high.swizzle_dyn(next & 63));
+                let near = low.concat_swizzle_dyn(middle, next & 127);
+                let far = high.swizzle_dyn(next & 63);
                 next.simd_lt(128).select(near, far).store_array(out);
             }
         }
@@ -167,11 +168,13 @@ impl Plan {
         if at >= STRETCH || *written > last {
             return false;
         }
-        let (len, offset) = (usize::from(self.len[at]), usize::from(self.offset[at]));
+        let len = usize::from(self.len[at]);
+        let offset = usize::from(self.offset[at]);
         if len > MOVE || offset > *written {
             return false;
         }
-        let (literal, copy) = (&view[at + 1..][..MOVE], &output[*written - offset..][..MOVE]);
+        let literal = &view[at + 1..][..MOVE];
+        let copy = &output[*written - offset..][..MOVE];
         let bytes: [u8; MOVE] = load(select(offset == 0, literal, copy));
         output[*written..][..MOVE].copy_from_slice(&bytes);
         *written += len;
@@ -187,7 +190,8 @@ fn load<const N: usize>(bytes: &[u8]) -> [u8; N] {
 /// Decodes the element that starts `input`, with every check. Returns its size and its length.
 #[inline(always)]
 fn element(input: &[u8], output: &mut [u8], written: usize) -> Result<(usize, usize)> {
-    let (tag, count) = (usize::from(input[0]), usize::from(input[0] >> 2));
+    let tag = usize::from(input[0]);
+    let count = usize::from(input[0] >> 2);
     let number = |bytes: usize| {
         let bytes = input.get(1..=bytes).ok_or(CUT)?;
         Ok(bytes.iter().rfold(0, |number, &byte| number << 8 | usize::from(byte)))

@@ -35,7 +35,8 @@ fn hadoop_block(len: usize, pieces: &[&[u8]]) -> Vec<u8> {
 #[test]
 fn pages_round_trip_through_reused_contexts() {
     let mut random = Gen::from_size_and_seed(300, 24);
-    let (mut compressor, mut decompressor) = (Compressor::default(), Decompressor::default());
+    let mut compressor = Compressor::default();
+    let mut decompressor = Decompressor::default();
     for repeats in 0..30 {
         let page = Vec::<u8>::arbitrary(&mut random).repeat(repeats);
         for (setting, codec) in each_writable() {

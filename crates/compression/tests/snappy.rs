@@ -12,7 +12,8 @@ fn below(bound: usize, random: &mut Gen) -> usize {
 
 /// A block with every form of element, including those that no compressor chooses, and its length.
 fn block(elements: usize, random: &mut Gen) -> (Vec<u8>, usize) {
-    let (mut body, mut written) = (Vec::new(), 0);
+    let mut body = Vec::new();
+    let mut written = 0;
     for _ in 0..elements {
         let kind = if written == 0 { 0 } else { below(4, random) };
         let longest = *random.choose(&[4, 8, 34, 64]).unwrap();

@@ -37,7 +37,8 @@ impl<B: AsRef<[u8]>> Decoder<B> {
 
     /// Fills `out` with the entries of `dictionary` that the next indexes name.
     pub fn read<T: Pod>(&mut self, dictionary: &[T], out: &mut [T]) -> Result<(), Error> {
-        let (dictionary, out) = (bytemuck::cast_slice(dictionary), bytemuck::cast_slice_mut(out));
+        let dictionary = bytemuck::cast_slice(dictionary);
+        let out = bytemuck::cast_slice_mut(out);
         self.read_bytes(size_of::<T>(), dictionary, out, &mut [0; BLOCK])
     }
 

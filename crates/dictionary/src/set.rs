@@ -27,12 +27,14 @@ enum Form {
 impl IndexSet {
     /// The set that has a bit in `members` for each entry of the dictionary.
     pub fn new(members: Bits<'_>) -> Self {
-        let (entries, count) = (members.len(), members.count_ones());
+        let entries = members.len();
+        let count = members.count_ones();
         let stretch = |start: usize, len: usize| Form::Stretch {
             start: start as u32,
             span: (len as u32).wrapping_sub(1),
         };
-        let (before_gap, gap) = (members.leading_ones(), entries - count);
+        let before_gap = members.leading_ones();
+        let gap = entries - count;
         let form = match members.first_one() {
             None => Form::Constant(false),
             Some(_) if gap == 0 => Form::Constant(true),

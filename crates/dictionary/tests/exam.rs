@@ -20,7 +20,9 @@ impl Codec for Tens {
         encode(&values.iter().map(|value| (value / 10) as u32).collect::<Vec<_>>(), out);
     }
     fn decode_naively(&self, bytes: &[u8], len: usize) -> Vec<u64> {
-        let (width, mut runs, mut indexes) = (usize::from(bytes[0]), &bytes[1..], Vec::new());
+        let width = usize::from(bytes[0]);
+        let mut runs = &bytes[1..];
+        let mut indexes = Vec::new();
         while indexes.len() < len {
             let header = naive::uleb128(&mut runs) as usize;
             indexes.extend(match header % 2 {
@@ -34,8 +36,8 @@ impl Codec for Tens {
         Ok(Decoder::new(bytes)?)
     }
     fn read(&self, decoder: &mut Self::Decoder<'_>, len: usize) -> Outcome<Vec<u64>> {
-        let (dictionary, mut values) =
-            ((0..self.0).map(|index| index * 10).collect::<Vec<_>>(), vec![1; len]);
+        let dictionary = (0..self.0).map(|index| index * 10).collect::<Vec<_>>();
+        let mut values = vec![1; len];
         Ok(decoder.read(&dictionary, &mut values).map(|()| values)?)
     }
     fn skip(&self, decoder: &mut Self::Decoder<'_>, len: usize) -> Outcome<()> {
@@ -83,11 +85,13 @@ fn indexes_are_marked_by_every_form_of_set() {
     at_every_level(|| {
         let mut random = Random::new(5);
         for entries in [1, 2, 9, 32, 33, 256, 257, 5000] {
-            let (values, mut bytes) = (Tens(entries).generate(&mut random, 3000), Vec::new());
+            let values = Tens(entries).generate(&mut random, 3000);
+            let mut bytes = Vec::new();
             Tens(entries).encode(&values, &mut bytes);
             for has in shapes {
                 let members: Bitmap = (0..entries).map(|index| has(index, entries)).collect();
-                let (set, mut marks) = (IndexSet::new(members.bits()), Bitmap::default());
+                let set = IndexSet::new(members.bits());
+                let mut marks = Bitmap::default();
                 let mut decoder = Decoder::new(&bytes).unwrap();
                 for count in [1, 1500, 0, 1499] {
                     decoder.mark(&set, count, &mut marks, &mut [0; 100]).unwrap();
@@ -110,7 +114,8 @@ fn floats_are_interned_by_their_bits() {
 fn numbers_get_the_same_indexes_whatever_bounds_are_given() {
     let values = [-2, 5, -2, i32::MIN, 5, 0].map(|value| value as u32);
     for bounds in [None, Some((-2i32 as u32, 5)), Some((0, 1)), Some((0, u32::MAX))] {
-        let (mut interner, mut indexes) = (NumberInterner::default(), Vec::new());
+        let mut interner = NumberInterner::default();
+        let mut indexes = Vec::new();
         values.chunks(3).for_each(|values| interner.intern_all(values, bounds, &mut indexes));
         assert_eq!((indexes, interner.entries().len()), (vec![0, 1, 0, 2, 1, 3], 4));
     }
@@ -118,7 +123,8 @@ fn numbers_get_the_same_indexes_whatever_bounds_are_given() {
 
 #[test]
 fn a_value_is_told_from_its_prefixes_at_every_length() {
-    let (mut interner, zeros) = (Interner::default(), [0; 300]);
+    let mut interner = Interner::default();
+    let zeros = [0; 300];
     for len in (0..300).chain(0..300) {
         assert_eq!(interner.intern(&zeros[..len]), len as u32);
         assert_eq!(interner.intern_within(&zeros, 0..len), len as u32);

@@ -173,7 +173,8 @@ fn open_columns(
     footer_key: &Key,
     keys: &mut Keys<'_>,
 ) -> Result<(Footer, FileDecryptor), Error> {
-    let (mut row_groups, mut opened) = (Vec::new(), Vec::new());
+    let mut row_groups = Vec::new();
+    let mut opened = Vec::new();
     let mut metadata = footer.decode()?;
     for (number, group) in metadata.row_groups.iter().enumerate() {
         let ordinal = group.ordinal.and_then(|it| it.try_into().ok()).unwrap_or(number);

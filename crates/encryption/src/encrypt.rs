@@ -143,7 +143,8 @@ impl FileEncryptor {
             aad_file_unique: Some(&self.id),
             supply_aad_prefix: Some(aad_prefix.is_some() && !store_aad_prefix),
         });
-        let (start, cipher) = (out.len(), self.file.cipher(footer_key, 0, 0));
+        let start = out.len();
+        let cipher = self.file.cipher(footer_key, 0, 0);
         let key_metadata = footer_key.metadata();
         if self.settings.plaintext_footer {
             footer.encryption_algorithm = Some(encryption_algorithm);

@@ -110,7 +110,8 @@ impl Key {
         self.secret.ctr.decrypt(first_out, DecryptionContext::Iv128(iv.into()))?;
         // GCM is CTR from a counter of 2, and a tag. Only the library's GCM has wide vectors, which
         // make it the quicker even so. The tag could give away the hash key, so it is wiped.
-        let (nonce, mut tag) = (Nonce::try_assume_unique_for_key(nonce)?, Zeroizing::new([0; TAG]));
+        let nonce = Nonce::try_assume_unique_for_key(nonce)?;
+        let mut tag = Zeroizing::new([0; TAG]);
         let gcm = &self.secret.gcm;
         Ok(gcm.seal_out_of_place_scatter(nonce, Aad::empty(), later, later_out, &[], &mut *tag)?)
     }
@@ -131,10 +132,12 @@ impl fmt::Debug for Key {
 #[test]
 fn ctr_is_that_of_the_library_at_every_length() {
     for bytes in [&[7; 16][..], &[8; 24], &[9; 32]] {
-        let (key, mut iv) = (Key::new(bytes).unwrap(), 1u128.to_be_bytes());
+        let key = Key::new(bytes).unwrap();
+        let mut iv = 1u128.to_be_bytes();
         iv[..NONCE].fill(3);
         for len in (0..70).chain([5000]) {
-            let (mut text, mut out) = (Vec::from_iter((0..len).map(|at| at as u8)), vec![0; len]);
+            let mut text = Vec::from_iter((0..len).map(|at| at as u8));
+            let mut out = vec![0; len];
             key.apply_ctr(&iv[..NONCE], &text, &mut out).unwrap();
             key.secret.ctr.decrypt(&mut text, DecryptionContext::Iv128(iv.into())).unwrap();
             assert_eq!(out, text);

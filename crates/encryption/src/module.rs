@@ -102,7 +102,8 @@ impl ChunkCipher {
 
     /// Appends `plain`, sealed.
     pub fn seal(&self, module: Module, plain: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
-        let (aad, nonce) = (self.aad(module)?, self.key.nonce()?);
+        let aad = self.aad(module)?;
+        let nonce = self.key.nonce()?;
         let whole = i32::try_from(plain.len() + self.overhead(module));
         out.extend((whole.map_err(|_| Error::TooLarge(module))? - LENGTH as i32).to_le_bytes());
         if self.authenticates(module) {

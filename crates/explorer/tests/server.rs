@@ -78,9 +78,11 @@ fn only_a_local_host_is_answered() {
 
 #[test]
 fn every_path_needs_this_run_s_token() {
-    let (client, other) = (Client::of_penguins(), Client::of_penguins());
+    let client = Client::of_penguins();
+    let other = Client::of_penguins();
     let send = |request: String| client.send(&request, "Host: localhost\r\n");
-    let (short, long) = (&client.token[..31], format!("{}0", client.token));
+    let short = &client.token[..31];
+    let long = format!("{}0", client.token);
     for token in ["", short, &long, &other.token] {
         for path in ["", "main.js", "api/file", "api/bytes"] {
             let reply = send(format!("GET /{token}/{path}"));
@@ -128,7 +130,8 @@ fn no_other_file_is_served() {
 
 #[test]
 fn every_file_of_the_page_is_in_the_binary() {
-    let (client, web) = (Client::of_penguins(), Path::new(env!("CARGO_MANIFEST_DIR")).join("web"));
+    let client = Client::of_penguins();
+    let web = Path::new(env!("CARGO_MANIFEST_DIR")).join("web");
     let mut folders = vec![web.clone()];
     while let Some(folder) = folders.pop() {
         for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {

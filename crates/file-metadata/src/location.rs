@@ -63,8 +63,12 @@ impl Stated {
                 field => reader.skip_field(field).ok()?,
             }
         }
-        let (mut codec, mut num_values, mut uncompressed) = (None, None, None);
-        let (mut compressed, mut data, mut dictionary) = (None, None, None);
+        let mut codec = None;
+        let mut num_values = None;
+        let mut uncompressed = None;
+        let mut compressed = None;
+        let mut data = None;
+        let mut dictionary = None;
         last_id = 0;
         while let Some(field) = reader.next_field(&mut last_id).ok()? {
             match (field.id, field.wire_type) {

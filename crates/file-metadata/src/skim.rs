@@ -16,8 +16,11 @@ impl Footer {
     pub fn parse(bytes: Bytes) -> Result<Self, Error> {
         u32::try_from(bytes.len()).map_err(|_| Error::TooLarge)?;
         let reader = &mut Reader::new(&bytes);
-        let (mut schema, mut version, mut writer) = (None, 0, Writer::default());
-        let (mut at, mut groups) = (Positions::default(), RowGroups::default());
+        let mut schema = None;
+        let mut version = 0;
+        let mut writer = Writer::default();
+        let mut at = Positions::default();
+        let mut groups = RowGroups::default();
 
         let mut last_id = 0;
         while let Some(field) = reader.next_field(&mut last_id)? {
@@ -44,7 +47,8 @@ impl Footer {
         let schema = schema.ok_or(MissingField("FileMetaData.schema"))?;
         let RowGroups { row_groups, chunk_starts, num_rows } = groups;
         for (row_group, group) in row_groups.iter().enumerate() {
-            let (chunks, columns) = (group.chunks.len(), schema.num_columns());
+            let chunks = group.chunks.len();
+            let columns = schema.num_columns();
             if chunks != columns && group.num_rows > 0 {
                 return Err(Error::ChunkCount { row_group, chunks, columns });
             }
@@ -77,7 +81,8 @@ struct RowGroups {
 
 impl RowGroups {
     fn skim(reader: &mut Reader<'_>) -> Result<Self, Error> {
-        let (mut groups, mut skimmer) = (Self::default(), Skimmer::default());
+        let mut groups = Self::default();
+        let mut skimmer = Skimmer::default();
         for _ in 0..reader.list_len(WireType::Struct)? {
             groups.skim_one(reader, &mut skimmer)?;
         }
@@ -85,8 +90,11 @@ impl RowGroups {
     }
 
     fn skim_one(&mut self, reader: &mut Reader<'_>, skimmer: &mut Skimmer) -> Result<(), Error> {
-        let (start, first_chunk) = (reader.position(), self.chunk_starts.len());
-        let (mut stated_rows, mut total_byte_size, mut last_id) = (None, 0, 0);
+        let start = reader.position();
+        let first_chunk = self.chunk_starts.len();
+        let mut stated_rows = None;
+        let mut total_byte_size = 0;
+        let mut last_id = 0;
         while let Some(field) = reader.next_field(&mut last_id)? {
             match (field.id, field.wire_type) {
                 (1, WireType::List) => {

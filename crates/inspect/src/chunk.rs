@@ -142,7 +142,8 @@ impl<'a> Stated<'a> {
     pub fn bloom_filter(&self) -> Result<Option<StoredFilter<'a>>> {
         let offset = self.chunk.meta_data.as_ref().and_then(|meta| meta.bloom_filter_offset);
         let Some(offset @ 1..) = offset else { return Ok(None) };
-        let (inspector, start) = (self.inspector, offset as u64);
+        let inspector = self.inspector;
+        let start = offset as u64;
         let decrypt = || inspector.file().decrypt_bloom_filter(self.row_group, self.column, start);
         let plain = inspector
             .file()

@@ -24,7 +24,8 @@ pub(crate) struct Column<'a> {
 
 impl<'a> Column<'a> {
     pub fn new(footer: &'a Footer, number: usize, data_type: &'a DataType) -> Self {
-        let (field, leaf) = (footer.schema().column(number), Leaf::new(footer, number, data_type));
+        let field = footer.schema().column(number);
+        let leaf = Leaf::new(footer, number, data_type);
         Self { field, data_type, leaf }
     }
 

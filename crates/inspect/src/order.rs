@@ -60,7 +60,8 @@ impl Order {
     pub fn rank(self, value: &[u8]) -> Option<i128> {
         match self {
             Self::Integer { signed, bits } if value.len() > 2 => {
-                let (top, unused) = (little_endian(value)? << (64 - bits), 64 - bits);
+                let top = little_endian(value)? << (64 - bits);
+                let unused = 64 - bits;
                 Some(if signed { (top as i64 >> unused).into() } else { (top >> unused).into() })
             }
             Self::Float => {
@@ -99,7 +100,8 @@ fn little_endian(value: &[u8]) -> Option<u64> {
 fn compare_decimals(a: &[u8], b: &[u8]) -> Ordering {
     let is_negative = |value: &[u8]| value.first().is_some_and(|&byte| byte >= 0x80);
     let signs = is_negative(b).cmp(&is_negative(a));
-    let (len, fill) = (a.len().max(b.len()), if is_negative(a) { 0xff } else { 0 });
+    let len = a.len().max(b.len());
+    let fill = if is_negative(a) { 0xff } else { 0 };
     let [a, b] = [a, b].map(|it| std::iter::repeat_n(&fill, len - it.len()).chain(it));
     signs.then_with(|| a.cmp(b))
 }

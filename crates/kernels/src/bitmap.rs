@@ -73,7 +73,8 @@ impl Bitmap {
     /// Appends `count` ones.
     pub fn push_ones(&mut self, count: usize) {
         let (words, at) = self.grow(count);
-        let (first, last) = (at / 64, (at + count) / 64);
+        let first = at / 64;
+        let last = (at + count) / 64;
         words[first] |= u64::MAX << (at % 64);
         words[first + 1..=last].fill(u64::MAX);
         words[last] &= (1 << ((at + count) % 64)) - 1;
@@ -100,11 +101,13 @@ impl Bitmap {
     pub fn extend_selected(&mut self, bits: Bits<'_>, mask: Bits<'_>) {
         assert_eq!(bits.len(), mask.len());
         let mut writer = self.writer(mask.count_ones());
-        let (whole_bits, whole_masks) = (bits.split_aligned().0, mask.split_aligned().0);
+        let whole_bits = bits.split_aligned().0;
+        let whole_masks = mask.split_aligned().0;
         let rest = whole_bits.len().min(whole_masks.len()) * 64..bits.len();
         dispatch!(level(), simd => {
             for (&word, &mask) in whole_bits.iter().zip(whole_masks) {
-                let (word, mask) = (u64::from_le_bytes(word), u64::from_le_bytes(mask));
+                let word = u64::from_le_bytes(word);
+                let mask = u64::from_le_bytes(mask);
                 writer.push(extract(simd, word, mask), mask.count_ones() as usize);
             }
             let mut masks = mask.slice(rest.clone()).words();
@@ -139,7 +142,9 @@ impl Bitmap {
     /// If there are fewer values than starts.
     pub fn extend_repeated(&mut self, values: Bits<'_>, starts: Bits<'_>, before: bool) {
         let mut writer = self.writer(starts.len());
-        let (mut current, mut next, mut left) = (before, 0, starts.len());
+        let mut current = before;
+        let mut next = 0;
+        let mut left = starts.len();
         for mut starts in starts.words() {
             let mut word = if current { u64::MAX } else { 0 };
             while starts != 0 {
@@ -211,9 +216,11 @@ impl Writer<'_> {
     /// Writes `count` bits, given as a word that is zero above them.
     #[inline(always)]
     pub(crate) fn push(&mut self, word: u64, count: usize) {
-        let (index, shift) = (self.at / 64, self.at % 64);
+        let index = self.at / 64;
+        let shift = self.at % 64;
         let wide = u128::from(word) << shift;
-        let (low, high) = (self.partial | wide as u64, (wide >> 64) as u64);
+        let low = self.partial | wide as u64;
+        let high = (wide >> 64) as u64;
         self.words[index..index + 2].copy_from_slice(&[low, high]);
         self.partial = if shift + count >= 64 { high } else { low };
         self.at += count;
@@ -235,7 +242,9 @@ fn extract<S: Simd>(simd: S, word: u64, mask: u64) -> u64 {
         return pext(avx2, word, mask);
     }
     // Move one run of the mask at a time.
-    let (mut packed, mut filled, mut mask) = (0, 0, mask);
+    let mut packed = 0;
+    let mut filled = 0;
+    let mut mask = mask;
     while mask != 0 {
         let run = mask & !mask.wrapping_add(mask & mask.wrapping_neg());
         packed |= (word & run) >> mask.trailing_zeros() << filled;

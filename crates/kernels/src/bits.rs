@@ -97,7 +97,8 @@ impl<'a> Bits<'a> {
         /// Long stretches are counted in bulk, and only the one with the bit is searched.
         const STRETCH: usize = 2048;
         dispatch!(level(), _ => 'search: {
-            let (mut left, mut at) = (n, 0);
+            let mut left = n;
+            let mut at = 0;
             while left > 0 && at + STRETCH <= self.len {
                 let Some(fewer) = left.checked_sub(self.slice(at..at + STRETCH).count()) else { break };
                 (left, at) = (fewer, at + STRETCH);

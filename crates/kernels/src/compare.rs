@@ -17,7 +17,8 @@ pub fn compare(values: &[u8], range: RangeInclusive<u8>, out: &mut Bitmap) {
     let mut last = [0; 64];
     last[..tail.len()].copy_from_slice(tail);
     dispatch!(level(), simd => {
-        let (start, span) = (u8x64::splat(simd, *range.start()), u8x64::splat(simd, span));
+        let start = u8x64::splat(simd, *range.start());
+        let span = u8x64::splat(simd, span);
         writer.push_words(whole.iter().map(#[inline(always)] |chunk| within(simd, chunk, start, span)));
         writer.push(within(simd, &last, start, span) & ((1 << tail.len()) - 1), tail.len());
     });
@@ -59,7 +60,8 @@ fn passing<S: Simd, T: Copy>(simd: S, values: &[T], test: &impl Fn(T) -> bool) -
 pub fn bits_to_bytes(bits: Bits<'_>, out: &mut [u8]) {
     assert_eq!(bits.len(), out.len());
     dispatch!(level(), simd => {
-        let (one, zero) = (u8x64::splat(simd, 1), u8x64::splat(simd, 0));
+        let one = u8x64::splat(simd, 1);
+        let zero = u8x64::splat(simd, 0);
         let mut words = bits.words();
         for chunk in out.chunks_mut(64) {
             let bytes = mask8x64::from_bitmask(simd, words.next().unwrap_or(0)).select(one, zero);

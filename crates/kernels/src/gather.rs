@@ -34,7 +34,8 @@ pub fn gather(
         16 => dispatch!(level(), simd => shuffle::<_, 16>(simd, table, indexes, out)),
         _ => 0,
     };
-    let (indexes, out) = (&indexes[done..], &mut out[done * width..]);
+    let indexes = &indexes[done..];
+    let out = &mut out[done * width..];
     #[expect(unsafe_code)]
     // SAFETY: `table` holds `largest + 1` values of `width` bytes, and no index is larger.
     unsafe {
@@ -95,7 +96,8 @@ fn shuffle<S: Simd, const WIDTH: usize>(
     let mut padded = [0; 128];
     padded[..table.len()].copy_from_slice(table);
     let (low, high) = padded.split_at(64);
-    let (low, high) = (S::u8s::from_slice(simd, low), S::u8s::from_slice(simd, high));
+    let low = S::u8s::from_slice(simd, low);
+    let high = S::u8s::from_slice(simd, high);
 
     // Output byte `i` is byte `i % WIDTH` of the entry that index number `i / WIDTH` names.
     let owner = S::u8s::from_fn(simd, |byte| (byte / WIDTH * 4) as u8);

@@ -25,7 +25,8 @@ pub fn ranks(counted: Bits<'_>, at: Bits<'_>) -> Vec<i32> {
 fn fill_ranks<S: Simd>(simd: S, counted: Bits<'_>, at: Bits<'_>, out: &mut [i32]) -> i32 {
     let lanes = S::i32s::LEN;
     let below = S::i32s::from_fn(simd, |lane| (1 << lane) - 1);
-    let (mut total, mut written) = (0, 0);
+    let mut total = 0;
+    let mut written = 0;
     let mut counted = counted.words();
     for at in at.words() {
         let counted = counted.next().unwrap_or(0);
@@ -39,8 +40,8 @@ fn fill_ranks<S: Simd>(simd: S, counted: Bits<'_>, at: Bits<'_>, out: &mut [i32]
             continue;
         }
         for first in (0..64).step_by(lanes) {
-            let (counted, at) =
-                (counted >> first & ((1 << lanes) - 1), at >> first & ((1 << lanes) - 1));
+            let counted = counted >> first & ((1 << lanes) - 1);
+            let at = at >> first & ((1 << lanes) - 1);
             let all = (below & counted as i32).count_ones() + total;
             all.compress(S::mask32s::from_bitmask(simd, at))
                 .store_slice(&mut out[written..written + lanes]);

@@ -57,19 +57,22 @@ fn widen<S: Simd>(
     to: usize,
     out: &mut [u8],
 ) -> usize {
-    let (len, shift) = (S::i8s::LEN, to.trailing_zeros());
+    let len = S::i8s::LEN;
+    let shift = to.trailing_zeros();
     if to > len {
         return 0;
     }
     let lane = S::u8s::from_fn(simd, |lane| lane as u8);
-    let (place, top) = (lane & (to - 1) as u8, (from - 1) as u8);
+    let place = lane & (to - 1) as u8;
+    let top = (from - 1) as u8;
     let within = if endian == Endian::Big {
         S::u8s::splat(simd, top) - place.min(top)
     } else {
         place.min(top)
     };
     let sources = ((lane >> shift) * from as u8 + within).to_bytes();
-    let (above, per_vector) = (place.simd_gt(top), len >> shift);
+    let above = place.simd_gt(top);
+    let per_vector = len >> shift;
 
     let mut done = 0;
     for (slots, stored) in

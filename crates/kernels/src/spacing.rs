@@ -167,7 +167,8 @@ fn by_vectors<S: Simd, V: SimdBase<S>, const WIDTH: usize>(
     mut direction: impl Direction,
 ) -> (usize, usize) {
     let per_vector = V::ByteVector::LEN / WIDTH;
-    let (mut done, mut dense) = (0, 0);
+    let mut done = 0;
+    let mut dense = 0;
     for word in mask.slice(0..mask.len() / 64 * 64).words() {
         if direction.dense_len() < dense + 64 * WIDTH {
             break;

@@ -45,7 +45,8 @@ fn join<S: Simd, const N: usize>(
     count: usize,
     values: &mut [[u8; N]],
 ) {
-    let (len, lanes) = (values.len(), S::u8s::LEN);
+    let len = values.len();
+    let lanes = S::u8s::LEN;
     let mut sources = [streams; N];
     for (k, source) in sources.iter_mut().enumerate() {
         *source = &streams[k.min(count - 1) * stride..][..len];
@@ -57,7 +58,8 @@ fn join<S: Simd, const N: usize>(
         return;
     }
     // Riffles are quickest within 16-byte blocks, so values first move to the block they will end in.
-    let (blocks, per_block) = (lanes / 16, 16 / N);
+    let blocks = lanes / 16;
+    let per_block = 16 / N;
     let source = |i: usize| (i % 16 / per_block * blocks + i / 16) * per_block + i % per_block;
     let deal = S::u8s::from_fn(simd, |i| source(i) as u8);
     for step in 0..len.div_ceil(lanes) {
@@ -99,7 +101,8 @@ fn split<S: Simd, const N: usize>(
     stride: usize,
     count: usize,
 ) {
-    let (len, lanes) = (values.len(), S::u8s::LEN);
+    let len = values.len();
+    let lanes = S::u8s::LEN;
     if len < lanes {
         for (i, value) in values.iter().enumerate() {
             (0..count).for_each(|k| streams[k * stride + i] = value[k]);

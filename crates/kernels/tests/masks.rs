@@ -56,9 +56,11 @@ fn bits_are_counted_and_found() {
 #[test]
 fn bitmaps_append_at_any_position() {
     cases(|random, len| {
-        let ((values, bits), (keep, selection)) = (mask(random, len), mask(random, len));
+        let (values, bits) = mask(random, len);
+        let (keep, selection) = mask(random, len);
         let levels = bytes(random, len);
-        let (mut out, mut expected) = (Bitmap::default(), Vec::new());
+        let mut out = Bitmap::default();
+        let mut expected = Vec::new();
         out.push_ones(len / 3);
         expected.resize(len / 3, true);
         out.extend_selected(inner(&bits), inner(&selection));
@@ -72,7 +74,8 @@ fn bitmaps_append_at_any_position() {
         expected.extend(levels.iter().map(|level| level % 3 == 0));
         out.invert();
         expected.iter_mut().for_each(|flag| *flag = !*flag);
-        let (aligned, mask) = (Bitmap::from_iter(values.clone()), Bitmap::from_iter(keep.clone()));
+        let aligned = Bitmap::from_iter(values.clone());
+        let mask = Bitmap::from_iter(keep.clone());
         out.extend_selected(aligned.bits(), mask.bits());
         expected.extend((0..len).filter(|&at| keep[at]).map(|at| values[at]));
         out.extend(inner(&bits));
@@ -160,7 +163,8 @@ fn resize_extends_the_sign() {
 #[test]
 fn ranks_count_the_bits_before() {
     cases(|random, len| {
-        let ((counted, counted_bits), (at, at_bits)) = (mask(random, len), mask(random, len));
+        let (counted, counted_bits) = mask(random, len);
+        let (at, at_bits) = mask(random, len);
         let before = |end: usize| counted[..end].iter().filter(|&&bit| bit).count() as i32;
         let expected: Vec<_> = (0..=len).filter(|&end| end == len || at[end]).map(before).collect();
         assert_eq!(ranks(inner(&counted_bits), inner(&at_bits)), expected);

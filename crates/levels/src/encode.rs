@@ -75,11 +75,13 @@ struct Descent<'a> {
 impl Descent<'_> {
     fn optional(&mut self, valid: Bits<'_>, depth: u8) -> Option<()> {
         let valid = (self.slots.end <= valid.len()).then(|| valid.slice(self.slots.clone()))?;
-        let (definition, full) = (&mut self.entries.definition[self.start..], self.full);
+        let definition = &mut self.entries.definition[self.start..];
+        let full = self.full;
         let mut is_valid = vec![0; valid.len()];
         bits_to_bytes(valid, &mut is_valid);
         if definition.len() != is_valid.len() {
-            let (mut has_slot, mut spaced) = (Bitmap::default(), vec![0; definition.len()]);
+            let mut has_slot = Bitmap::default();
+            let mut spaced = vec![0; definition.len()];
             compare(definition, self.floor..=full, &mut has_slot);
             expand(1, &is_valid, has_slot.bits(), &mut spaced);
             is_valid = spaced;
@@ -109,7 +111,9 @@ impl Descent<'_> {
         repetition.resize(most, self.lists);
 
         // Only a list's first entry differs from the filling.
-        let (mut at, mut slot, mut is_sound) = (self.start, 0, true);
+        let mut at = self.start;
+        let mut slot = 0;
+        let mut is_sound = true;
         for (level, repeats) in outer.0.into_iter().zip(outer.1) {
             let next = slot + usize::from(level >= self.floor);
             let len = (offset(next) - offset(slot)) as usize;

@@ -7,7 +7,8 @@ use quickcheck::{Arbitrary, Gen};
 #[test]
 fn the_country_column_of_the_dremel_paper() {
     let country: Bitmap = [true, false, true].into_iter().collect();
-    let (names, languages) = ([0, 3, 4], [0, 2, 2, 3, 3]);
+    let names = [0, 3, 4];
+    let languages = [0, 2, 2, 3, 3];
     let layers = [
         Layer::Repeated(&names),
         Layer::Repeated(&languages),
@@ -57,7 +58,8 @@ fn any_nesting_survives_the_round_trip() {
             });
             let entries = shred(records, &layers.collect::<Vec<_>>()).unwrap();
             let levels = Levels::new(&entries.definition, Some(&entries.repetition)).unwrap();
-            let (mut slots, mut repetition) = (levels.slots(Scope::RECORDS), 0);
+            let mut slots = levels.slots(Scope::RECORDS);
+            let mut repetition = 0;
             for (definition, layer) in (1..).zip(&owned) {
                 match layer {
                     Owned::Optional(valid) => match slots.validity(definition) {

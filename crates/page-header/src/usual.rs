@@ -50,7 +50,8 @@ pub(crate) fn parse(input: &[u8]) -> Option<(PageHeader<'static>, usize)> {
         });
         fields.skip_statistics(if page.is_compressed.is_some() { 1 } else { 2 })?;
     } else if fields.take((7 - last_id) << 4 | STRUCT) {
-        let (num_values, encoding) = (fields.next_i32()?, fields.next_i32()?.into());
+        let num_values = fields.next_i32()?;
+        let encoding = fields.next_i32()?.into();
         let is_sorted = fields.next_bool();
         header.dictionary_page_header =
             Some(DictionaryPageHeader { num_values, encoding, is_sorted });

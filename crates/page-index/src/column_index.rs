@@ -81,7 +81,8 @@ impl<'a> ColumnIndex<'a> {
         }
         let entry = |(page, Page { rows, .. }): (usize, &Page)| {
             let count = |counts: &Option<Vec<i64>>| counts.as_ref().map(|counts| counts[page]);
-            let (null_count, nan_count) = (count(&self.null_counts), count(&self.nan_counts));
+            let null_count = count(&self.null_counts);
+            let nan_count = count(&self.nan_counts);
             let bounds =
                 (!self.null_pages[page]).then(|| (self.min_values[page], self.max_values[page]));
             let too_few = |nulls| nulls < (rows.end - rows.start) as i64;

@@ -39,10 +39,12 @@ impl OffsetIndex {
     /// Whatever comes before the first is the dictionary.
     pub fn pages(&self, chunk: Range<u64>, rows: u64) -> Result<Vec<Page>, Error> {
         let mut pages = Vec::with_capacity(self.page_locations.len());
-        let (mut end, mut end_row) = (chunk.end, rows);
+        let mut end = chunk.end;
+        let mut end_row = rows;
         for (page, location) in self.page_locations.iter().enumerate().rev() {
             // A negative number turns into one that is out of range.
-            let (start, first_row) = (location.offset as u64, location.first_row_index as u64);
+            let start = location.offset as u64;
+            let first_row = location.first_row_index as u64;
             if !(chunk.start..end).contains(&start)
                 || end - start != location.compressed_page_size as u64
             {

@@ -64,8 +64,8 @@ fn a_column_index_survives_a_round_trip_and_finds_its_order() {
 
 #[test]
 fn impossible_null_pages_and_uneven_lists_are_refused() {
-    let (pages, index) =
-        (three_pages(), ColumnIndex::new(&entries(("a", "b"), ("c", "d")), <[u8]>::cmp));
+    let pages = three_pages();
+    let index = ColumnIndex::new(&entries(("a", "b"), ("c", "d")), <[u8]>::cmp);
     assert_eq!(index.pages(&pages, false), Err(Error::NullPage { page: 1 }));
     for count in [-1, 0, 9] {
         let index = ColumnIndex { null_counts: Some(vec![0, count, 0]), ..index.clone() };

@@ -20,7 +20,8 @@ impl<B: AsRef<[u8]>> Decoder<B> {
     /// The next `count` values as bits, without a copy.
     #[inline]
     pub fn take(&mut self, count: usize) -> Result<Bits<'_>, Error> {
-        let (input, start) = (self.input.as_ref(), self.at);
+        let input = self.input.as_ref();
+        let start = self.at;
         let end = start.checked_add(count).filter(|end| end.div_ceil(8) <= input.len());
         self.at = end.ok_or(Error::Truncated)?;
         Ok(Bits::new(input, start..self.at))

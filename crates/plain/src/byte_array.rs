@@ -44,7 +44,8 @@ impl<B: AsRef<[u8]>> Decoder<B> {
         out: &mut [T],
         mut make: impl FnMut(&[u8], Range<usize>) -> T,
     ) -> Result<(), Error> {
-        let (input, mut at) = (self.input.as_ref(), self.at);
+        let input = self.input.as_ref();
+        let mut at = self.at;
         for slot in out {
             let place = locate(input, at).ok_or(Error::Truncated)?;
             at = place.end;

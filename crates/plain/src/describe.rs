@@ -15,12 +15,14 @@ pub fn fixed(input: &[u8], bits: usize, count: usize, spans: &mut Spans) -> Resu
 
 /// Adds the wanted byte arrays, of `count` in all, to `spans`.
 pub fn byte_arrays(input: &[u8], count: usize, spans: &mut Spans) -> Result<(), Error> {
-    let (mut decoder, wanted) = (Decoder::new(input), spans.among(0..count));
+    let mut decoder = Decoder::new(input);
+    let wanted = spans.among(0..count);
     decoder.skip(wanted.start.min(count))?;
     for index in wanted {
         let length = decoder.position();
         decoder.skip(1)?;
-        let (start, end) = (length + PREFIX, decoder.position());
+        let start = length + PREFIX;
+        let end = decoder.position();
         spans.group("byte array", length..end, index..index + 1, |spans| {
             spans.number("length", length..start, (end - start) as i64);
             spans.field("bytes", start..end);

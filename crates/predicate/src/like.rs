@@ -23,7 +23,9 @@ struct Segment(Vec<Finder<'static>>);
 
 impl Pattern {
     pub fn new(pattern: &str, escape: Option<char>, ignore_case: bool) -> Result<Self, Error> {
-        let (mut segments, mut pieces, mut piece) = (Vec::new(), Vec::new(), String::new());
+        let mut segments = Vec::new();
+        let mut pieces = Vec::new();
+        let mut piece = String::new();
         let mut characters = pattern.chars();
         loop {
             match characters.next() {

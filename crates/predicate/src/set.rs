@@ -46,7 +46,8 @@ impl Set {
 
     /// The keys that are in at least `quorum` of `sets`: one for a union, all for an intersection.
     pub fn shared_by(quorum: usize, sets: impl IntoIterator<Item = Self>) -> Self {
-        let (mut depth, mut steps) = (0, Vec::new());
+        let mut depth = 0;
+        let mut steps = Vec::new();
         for set in sets {
             depth += isize::from(set.starts_inside);
             let first = if set.starts_inside { -1 } else { 1 };

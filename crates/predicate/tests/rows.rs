@@ -289,8 +289,9 @@ fn a_box_may_cross_the_antimeridian_and_so_may_a_geography() {
         let sql = col("x").intersects(BoundingBox { xmin, ymin, xmax, ymax }).to_string();
         kept(&batch.unwrap(), &sql.parse().unwrap())
     };
-    let (greenwich, pacific, arctic) =
-        ([-1.0, -1.0, 1.0, 90.0], [175.0, -1.0, -175.0, 90.0], [0.0, 73.0, 1.0, 90.0]);
+    let greenwich = [-1.0, -1.0, 1.0, 90.0];
+    let pacific = [175.0, -1.0, -175.0, 90.0];
+    let arctic = [0.0, 73.0, 1.0, 90.0];
     assert_eq!(
         [greenwich, pacific, arctic].map(|area| found("planar", area)),
         [vec![0, 1], vec![], vec![]]

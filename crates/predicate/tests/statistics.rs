@@ -79,8 +79,8 @@ impl Chunk {
             repetition_type: Some(Repetition::Optional),
             ..Default::default()
         };
-        let (created_by, column_orders) =
-            (Some(self.writer.into()), self.order.map(|order| vec![order]));
+        let created_by = Some(self.writer.into());
+        let column_orders = self.order.map(|order| vec![order]);
         let footer =
             FileMetaData { schema: vec![root, x], created_by, column_orders, ..Default::default() };
         Leaf::new(&Footer::parse(footer.to_bytes().into()).unwrap(), 0, &self.data_type)

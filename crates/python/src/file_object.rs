@@ -35,7 +35,8 @@ impl Source for Reader {
 
     fn read(&self, range: Range<u64>) -> io::Result<Bytes> {
         let file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        let (len, mut bytes) = ((range.end - range.start) as usize, Vec::new());
+        let len = (range.end - range.start) as usize;
+        let mut bytes = Vec::new();
         let read = |py: Python<'_>| -> PyResult<()> {
             file.call_method1(py, "seek", (range.start,))?;
             // A raw file may return less than it is asked for.

@@ -49,7 +49,8 @@ pub fn release<T: Send + 'static>(
         if !may_stall {
             return work(&mut signals);
         }
-        let (waiter, (sender, receiver)) = (Arc::new(()), mpsc::channel());
+        let waiter = Arc::new(());
+        let (sender, receiver) = mpsc::channel();
         let mut interrupt = Interrupt::Waiter(Arc::downgrade(&waiter));
         let worker = thread::Builder::new().spawn(move || _ = sender.send(work(&mut interrupt)))?;
         loop {

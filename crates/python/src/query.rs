@@ -165,7 +165,8 @@ pub fn read_split(
     storage: StorageOptions,
 ) -> Result<Batches> {
     let options = DatasetOptions::default().stores(store_options(storage)?);
-    let (threads, each_file) = (decoding.threads, decoding.each_file()?);
+    let threads = decoding.threads;
+    let each_file = decoding.each_file()?;
     gil::release(py, false, move |interrupt| {
         let split = serde_json::from_str::<Split>(&split).map_err(argument)?.project(&columns)?;
         collect(split.batches_with(&options, threads, each_file)?, None, interrupt)
@@ -177,7 +178,8 @@ fn collect(
     narrow: Option<SchemaRef>,
     interrupt: &mut Interrupt,
 ) -> Result<Batches> {
-    let (mut schema, mut all) = (batches.schema(), Vec::new());
+    let mut schema = batches.schema();
+    let mut all = Vec::new();
     for batch in batches {
         interrupt.check()?;
         all.push(batch?);

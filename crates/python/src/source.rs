@@ -70,7 +70,8 @@ impl Source {
 
     /// The same source, which must be one file, held open.
     fn opened(&self, py: Python<'_>) -> Result<Self> {
-        let (source, count) = (self.clone(), self.dataset.names().len());
+        let source = self.clone();
+        let count = self.dataset.names().len();
         if count > 1 {
             return Err(argument(format!(
                 "a ParquetFile is one file, not {count}; use read_table or scan"

@@ -31,7 +31,8 @@ pub struct Running {
 
 impl Stream {
     pub fn new(batches: DatasetBatches, narrow: Option<SchemaRef>, may_stall: bool) -> Self {
-        let (schema, process) = (batches.schema(), std::process::id());
+        let schema = batches.schema();
+        let process = std::process::id();
         Self(Some(Running { batches: Some(batches), schema, narrow, may_stall, process }).into())
     }
 
@@ -117,7 +118,8 @@ impl Stream {
     }
 
     fn capsule<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyCapsule>> {
-        let (mut running, python) = (self.take()?, thread::current().id());
+        let mut running = self.take()?;
+        let python = thread::current().id();
         let schema = running.schema.clone();
         let next = move || {
             running

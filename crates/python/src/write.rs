@@ -52,7 +52,8 @@ struct Choices {
 /// Applies `Choices` to either kind of options, which have the same setters.
 macro_rules! choose {
     ($options:expr, $choices:expr) => {{
-        let (mut options, choices) = ($options, $choices);
+        let mut options = $options;
+        let choices = $choices;
         choose!(@ options, choices, dictionary dictionary_bytes page_bytes page_rows checksums compatible bloom_filter);
         if let Some(name) = choices.compression {
             options = options.compression(name.parse().map_err(argument)?);
@@ -101,7 +102,9 @@ pub fn write(
     // SAFETY: by the protocol, a capsule of this name holds an `ArrowArrayStream`. It is moved out
     // and marked as released, with the GIL held, so the capsule's destructor leaves it alone.
     let batches = unsafe { RecordBatchStreamReader::from_raw(stream.cast().as_ptr()) }?;
-    let (schema, options, stores) = (batches.schema(), layout.options()?, store_options(storage)?);
+    let schema = batches.schema();
+    let options = layout.options()?;
+    let stores = store_options(storage)?;
     // The stream stays on this thread, since it may be fed by Python code that expects that.
     gil::release(py, false, move |interrupt| match target {
         Target::Path(path) => match path.to_str().filter(|text| text.contains("://")) {

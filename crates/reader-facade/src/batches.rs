@@ -51,8 +51,8 @@ impl Batches {
 
     /// What has been skipped so far, and why.
     pub fn explain(&self) -> Explanation {
-        let (Metrics { rows, bytes_read, pages_decoded, .. }, file) =
-            (self.metrics(), &self.plan.file);
+        let Metrics { rows, bytes_read, pages_decoded, .. } = self.metrics();
+        let file = &self.plan.file;
         Explanation {
             filter: self.plan.options.filter.as_ref().map(ToString::to_string),
             file_rows: file.footer().num_rows(),
@@ -94,7 +94,8 @@ impl Iterator for Batches {
                     return end;
                 }
             };
-            let (output, before) = (&self.plan.output, self.selected);
+            let output = &self.plan.output;
+            let before = self.selected;
             self.selected = before.saturating_add(batch.num_rows() as u64);
             if self.selected >= output.end {
                 self.schedule = None;

@@ -61,7 +61,8 @@ impl ParquetFile {
             offset += stored.len() as u64;
             self.plain_index(row_group, column, index, stored)
         };
-        let (mut header, bitset) = (next(Index::BloomHeader)?, next(Index::BloomBitset)?);
+        let mut header = next(Index::BloomHeader)?;
+        let bitset = next(Index::BloomBitset)?;
         // parquet-java pads what it encrypts with zeros.
         header.truncate(Layout::parse(&header).map_or(0, |layout| layout.bitset().start));
         Ok(if header.is_empty() { header } else { [header, bitset].concat().into() })

@@ -61,8 +61,8 @@ impl Pages {
         stream: &mut PageStream,
     ) -> Result<Option<RawPage>, lamella_column_reader::Error> {
         let Some(page) = stream.next_page(&mut self.input)? else { return Ok(None) };
-        let (header, stored) =
-            (stream.header(&page, &mut self.input)?, stream.stored(&page, &mut self.input)?);
+        let header = stream.header(&page, &mut self.input)?;
+        let stored = stream.stored(&page, &mut self.input)?;
         if let lamella_page_header::Content::Data(data) = page.layout.content {
             self.entries_left = self.entries_left.saturating_sub(data.entries as u64);
         }

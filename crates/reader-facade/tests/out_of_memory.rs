@@ -52,7 +52,8 @@ unsafe impl GlobalAlloc for Scarce {
 
 /// Gives the read more and more memory. Until it has enough, it must say that it has not.
 fn starve(name: &str, file: File, layout: StringLayout) {
-    let (bytes, mut room) = (Bytes::from(file.bytes()), 0);
+    let bytes = Bytes::from(file.bytes());
+    let mut room = 0;
     let read = || ParquetFile::new(bytes.clone())?.scan().threads(1).strings(layout).collect();
     loop {
         CAP.store(USED.load(Relaxed) + room, Relaxed);
@@ -78,7 +79,8 @@ fn list(
 fn lists_in_a_row(count: usize) -> File {
     let leaf = SchemaElement::leaf("element", Optional, PhysicalType::Boolean);
     let elements = list("a", Required).into_iter().chain(list("element", Required)).chain([leaf]);
-    let (mut repetition, mut definition) = (vec![1; count], vec![3; count]);
+    let mut repetition = vec![1; count];
+    let mut definition = vec![3; count];
     (repetition[0], definition[1]) = (0, 2);
     let levels = [levels(2, &repetition), levels(3, &definition)];
     File::new(elements).group(1, &[&[Page::v1(count as i32, Plain, &levels, vec![0; count / 8])]])

@@ -16,11 +16,13 @@ pub fn describe(
         spans.group("zeros", 0..input.len(), 0..count, |_| {});
         return Ok(());
     }
-    let (mut cursor, mut first) = (Cursor::new(width), 0);
+    let mut cursor = Cursor::new(width);
+    let mut first = 0;
     while first < count.min(spans.wanted().end) {
         let header = cursor.next;
         cursor.refill(input)?;
-        let (len, end) = (std::mem::take(&mut cursor.left), cursor.next);
+        let len = std::mem::take(&mut cursor.left);
+        let end = cursor.next;
         let values = first..count.min(first.saturating_add(len));
         match cursor.current {
             Current::Repeat(value) => spans.group("repeat", header..end, values.clone(), |spans| {

@@ -68,7 +68,8 @@ impl Cursor {
             // Given few bytes, the varint decoder is small enough to inline.
             let short = rest.first_chunk::<3>().and_then(|short| u64::decode_var(short));
             let (header, size) = short.or_else(|| u64::decode_var(rest)).ok_or(Error::Truncated)?;
-            let (start, body) = (self.next + size, &rest[size..]);
+            let start = self.next + size;
+            let body = &rest[size..];
             let count = usize::try_from(header >> 1).unwrap_or(usize::MAX);
             if header & 1 == 1 {
                 let size = count.saturating_mul(width.get() as usize);
@@ -157,7 +158,8 @@ pub(crate) struct ShortHeader {
 impl ShortHeader {
     #[inline(always)]
     pub fn new(byte: u8, width: BitWidth) -> Self {
-        let (packed, count) = (byte & 1 == 1, usize::from(byte >> 1));
+        let packed = byte & 1 == 1;
+        let count = usize::from(byte >> 1);
         let body = select_unpredictable(packed, count * width.get() as usize, width.bytes_for(1));
         Self { packed, len: select_unpredictable(packed, count * 8, count), size: 1 + body }
     }

@@ -30,7 +30,8 @@ impl<T: Value + Debug> Codec for Hybrid<T> {
         let longest = [12, 70, 700][random.below(3)];
         let mut values = Vec::new();
         while values.len() < len {
-            let (run, repeats) = (1 + random.below(longest), random.one_in(2));
+            let run = 1 + random.below(longest);
+            let repeats = random.one_in(2);
             let mut value = || T::truncate(random.bits(self.0.get()));
             match repeats {
                 true => values.extend(repeat_n(value(), run)),
@@ -52,7 +53,8 @@ impl<T: Value + Debug> Codec for Hybrid<T> {
     }
 
     fn decode_naively(&self, mut bytes: &[u8], len: usize) -> Vec<T> {
-        let (bytes, width) = (&mut bytes, self.0.get() as usize);
+        let bytes = &mut bytes;
+        let width = self.0.get() as usize;
         let mut values = Vec::new();
         while values.len() < len {
             let header = naive::uleb128(bytes) as usize;
@@ -162,9 +164,12 @@ fn the_specs_examples() {
 #[test]
 fn many_short_runs_and_empty_ones() {
     let mut random = Random::new(1);
-    let (mut bytes, mut values) = (Vec::new(), Vec::new());
+    let mut bytes = Vec::new();
+    let mut values = Vec::new();
     for _ in 0..300 {
-        let (len, value, groups) = (random.below(64), random.bits(1) as u8, random.below(9));
+        let len = random.below(64);
+        let value = random.bits(1) as u8;
+        let groups = random.below(9);
         let packed = random.bytes(groups);
         bytes.extend([2 * len as u8, value, 2 * groups as u8 + 1].iter().chain(&packed));
         values.extend(repeat_n(value, len));

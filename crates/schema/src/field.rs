@@ -126,7 +126,8 @@ impl<'s> Field<'s> {
 
     /// The element to write for it, with its annotations as they were stored.
     pub fn element(self) -> SchemaElement<'s> {
-        let (node, annotation) = (self.node(), self.annotation());
+        let node = self.node();
+        let annotation = self.annotation();
         let is_fixed = node.physical_type == Some(PhysicalType::FixedLenByteArray);
         SchemaElement {
             physical_type: node.physical_type,

@@ -70,8 +70,8 @@ impl Schema {
     /// Builds the tree straight from a Thrift `list<SchemaElement>`.
     pub fn read(reader: &mut Reader<'_>) -> Result<Self, Error> {
         let len = reader.list_len(WireType::Struct)?;
-        let (mut builder, likely) =
-            (Builder::new(), len.min(reader.rest().len() / size_of::<Node>()));
+        let mut builder = Builder::new();
+        let likely = len.min(reader.rest().len() / size_of::<Node>());
         builder.reserve(likely, 16 * likely)?;
         for _ in 0..len {
             builder.push(&reader.read()?)?;
@@ -146,7 +146,8 @@ impl Builder {
         let invalid = |property| Error::Invalid { field: field(), property };
         let narrow = |n: usize| u32::try_from(n).map_err(|_| Error::TooLarge);
         let Schema { nodes, leaves, names, annotations, depth } = &mut self.schema;
-        let (index, end) = (nodes.len() as u32, narrow(nodes.len() + 1)?);
+        let index = nodes.len() as u32;
+        let end = narrow(nodes.len() + 1)?;
         let is_root = index == 0;
 
         *depth = self.open.len().max(*depth);
@@ -198,7 +199,8 @@ impl Builder {
         }
 
         let (definition, repeats) = above.map_or((0, 0), |p| (p.max_definition, p.max_repetition));
-        let (name_start, first_column) = (names.len() as u32, leaves.len() as u32);
+        let name_start = names.len() as u32;
+        let first_column = leaves.len() as u32;
         names.push_str(&element.name);
         if physical_type.is_some() {
             leaves.push(index);

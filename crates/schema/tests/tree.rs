@@ -85,7 +85,8 @@ fn only_a_decimal_may_lack_its_length() {
 
 #[test]
 fn malformed_trees_are_errors() {
-    let (root, leaf) = (|n| E::group("m", Required, n), E::leaf("a", Required, Int32));
+    let root = |n| E::group("m", Required, n);
+    let leaf = E::leaf("a", Required, Int32);
     let error = |elements: &[E]| Schema::from_elements(elements.to_vec()).unwrap_err().to_string();
     assert_eq!(error(&[]), "the schema has no root");
     assert!(error(&[root(i32::MAX), leaf.clone()]).contains("ends before"));

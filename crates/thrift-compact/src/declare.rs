@@ -105,7 +105,8 @@ macro_rules! thrift_union {
             const WIRE_TYPE: $crate::WireType = $crate::WireType::Struct;
 
             fn read(reader: &mut $crate::Reader<'a>) -> ::core::result::Result<Self, $crate::Error> {
-                let (mut known, mut last_id) = (None, 0);
+                let mut known = None;
+                let mut last_id = 0;
                 while let Some(header) = reader.next_field(&mut last_id)? {
                     let member = match header.id {
                         $($id => reader.read_field(header)?.map($crate::thrift_field!(

@@ -212,7 +212,9 @@ fn fields<'a>(
     declared: fn(i16) -> Option<FieldShape>,
     focus: Focus,
 ) -> Result<Vec<Node<'a>>, Error> {
-    let (mut nodes, mut last_id, mut start) = (Vec::new(), 0, reader.position());
+    let mut nodes = Vec::new();
+    let mut last_id = 0;
+    let mut start = reader.position();
     while let Some(FieldHeader { id, wire_type, is_true }) = reader.next_field(&mut last_id)? {
         let field = declared(id).filter(|field| field.wire_type == wire_type);
         let value = match wire_type {

@@ -72,7 +72,8 @@ fn each_type_has_the_bytes_of_the_specification() {
 
 #[test]
 fn a_message_header_round_trips() {
-    let (header, mut bytes) = (MessageHeader { kind: 2, sequence_id: 7, method: "f" }, vec![]);
+    let header = MessageHeader { kind: 2, sequence_id: 7, method: "f" };
+    let mut bytes = vec![];
     header.write(&mut bytes);
     assert_eq!(bytes, [0x82, 0x41, 7, 1, b'f']);
     assert_eq!(MessageHeader::read(&mut Reader::new(&bytes)), Ok(header));

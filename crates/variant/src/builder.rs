@@ -57,7 +57,8 @@ impl Builder {
         if self.depth > MAX_DEPTH {
             return Err(Error::TooDeep.into());
         }
-        let (start, entries) = (self.value.len(), self.entries.len());
+        let start = self.value.len();
+        let entries = self.entries.len();
         self.depth += 1;
         let written = write(Slot(self));
         self.depth -= 1;
@@ -76,15 +77,18 @@ impl Builder {
         basic_type: u8,
         write: impl FnOnce(&mut Self) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (start, first) = (self.value.len(), self.entries.len());
+        let start = self.value.len();
+        let first = self.entries.len();
         let written = write(self).and_then(|()| Ok(self.close(basic_type, start, first)?));
         written.inspect_err(|_| self.value.truncate(start))
     }
 
     fn close(&mut self, basic_type: u8, start: usize, first: usize) -> Result<(), Error> {
         let Self { names, value, entries, .. } = self;
-        let (entries, size) = (&mut entries[first..], value.len() - start);
-        let (offset_width, is_large) = (table::width_of(size)?, entries.len() > 255);
+        let entries = &mut entries[first..];
+        let size = value.len() - start;
+        let offset_width = table::width_of(size)?;
+        let is_large = entries.len() > 255;
         let id_width = table::width_of(entries.iter().map(|entry| entry.id).max().unwrap_or(0))?;
         let flags = u8::from(is_large) << 2;
         let flags = if basic_type == OBJECT { (flags | (id_width - 1)) << 2 } else { flags };

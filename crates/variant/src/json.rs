@@ -102,7 +102,8 @@ fn decimal(units: i128, scale: u8, out: &mut Vec<u8>) -> io::Result<()> {
 /// The type reaches far past the calendar library, so whole cycles are counted apart.
 fn date(days: i64) -> String {
     let date = DateTime::from_timestamp(days.rem_euclid(CYCLE) * 86_400, 0).unwrap_or_default();
-    let (month, day) = (date.month(), date.day());
+    let month = date.month();
+    let day = date.day();
     match i64::from(date.year()) + days.div_euclid(CYCLE) * 400 {
         year @ 0..=9999 => format!("{year:04}-{month:02}-{day:02}"),
         year => format!("{year:+05}-{month:02}-{day:02}"),
@@ -115,7 +116,8 @@ fn clock(nanos: i128) -> Option<NaiveTime> {
 }
 
 fn timestamp(nanos: i128, utc: bool, out: &mut Vec<u8>) -> io::Result<()> {
-    let (date, time) = (date(nanos.div_euclid(DAY) as i64), clock(nanos.rem_euclid(DAY)));
+    let date = date(nanos.div_euclid(DAY) as i64);
+    let time = clock(nanos.rem_euclid(DAY));
     write!(out, r#""{date}T{}{}""#, time.unwrap_or_default(), if utc { "Z" } else { "" })
 }
 

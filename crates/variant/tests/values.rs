@@ -124,7 +124,8 @@ fn nesting_has_a_limit() {
             [&[7, 1, 0, 0][..], &(inner.len() as u16).to_le_bytes(), &inner].concat()
         })
     };
-    let (deepest, deeper) = (nested(MAX_DEPTH), nested(MAX_DEPTH + 1));
+    let deepest = nested(MAX_DEPTH);
+    let deeper = nested(MAX_DEPTH + 1);
     let deepest = Variant::new(NO_NAMES, &deepest).unwrap();
     assert_eq!(deepest.to_json().unwrap().len(), 2 * MAX_DEPTH + 4);
     assert!(encode(|slot| slot.set(&deepest)).is_ok());

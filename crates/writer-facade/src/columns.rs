@@ -55,7 +55,8 @@ impl Columns {
         // The heaviest start first, so that none is left running alone at the end.
         let mut queue: Vec<_> = columns.collect();
         queue.sort_by_key(|&(column, _)| weights[column]);
-        let (queue, failures) = (Mutex::new(queue), Mutex::new(Vec::new()));
+        let queue = Mutex::new(queue);
+        let failures = Mutex::new(Vec::new());
         let work = &|workspace: &mut Workspace| {
             while let Some(column) = queue.lock().ok().and_then(|mut queue| queue.pop()) {
                 if let Err(failure) = run(column, workspace) {

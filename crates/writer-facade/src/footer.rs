@@ -126,7 +126,8 @@ impl Tail<'_> {
         index: Option<impl Thrift<'a>>,
     ) -> Result<(Option<i64>, Option<i32>)> {
         let Some(index) = index else { return Ok((None, None)) };
-        let (start, columns) = (self.bytes.len(), self.contents.schema.num_columns());
+        let start = self.bytes.len();
+        let columns = self.contents.schema.num_columns();
         let place = (number / columns, number % columns);
         self.contents.sealer.index(place, kind, &index, &mut self.bytes)?;
         Ok((Some(self.position as i64 + start as i64), Some((self.bytes.len() - start) as i32)))

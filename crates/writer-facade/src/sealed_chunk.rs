@@ -13,7 +13,9 @@ pub(crate) fn write(
     chunk: &mut Chunk<'_>,
     output: &mut Output<'_>,
 ) -> Result<()> {
-    let (mut sealed_header, mut sealed_body, mut ordinal) = (Vec::new(), Vec::new(), 0);
+    let mut sealed_header = Vec::new();
+    let mut sealed_body = Vec::new();
+    let mut ordinal = 0;
     for mut pages in [chunk.dictionary_page, chunk.data_pages] {
         while !pages.is_empty() {
             let (mut header, len) = PageHeader::parse(pages).expect("a header of our own");

@@ -124,7 +124,8 @@ impl<'a> Writer<'a> {
     /// store, such as the layout of strings and lists. If they do not fit, the batch is refused
     /// whole and the writer can go on; after any other error it cannot.
     pub fn write(&mut self, batch: &RecordBatch) -> Result<()> {
-        let (leaves, len) = (self.leaves(batch)?, batch.num_rows());
+        let leaves = self.leaves(batch)?;
+        let len = batch.num_rows();
         if len > 0 {
             self.sorting.check(&leaves, len, self.rows)?;
         }
@@ -138,7 +139,8 @@ impl<'a> Writer<'a> {
     }
 
     fn leaves(&self, batch: &RecordBatch) -> Result<Vec<Leaf>> {
-        let (expected, found) = (self.schema.fields(), batch.schema_ref().fields());
+        let expected = self.schema.fields();
+        let found = batch.schema_ref().fields();
         if !expected.iter().map(|it| it.name()).eq(found.iter().map(|it| it.name())) {
             let names = |fields: &Fields| fields.iter().map(|it| it.name().clone()).collect();
             return Err(Error::WrongColumns { expected: names(expected), found: names(found) });
@@ -193,9 +195,11 @@ impl<'a> Writer<'a> {
             self.columns.each(&weights, |_, writer, workspace| writer.end_chunk(workspace));
         outcome.map_err(|failure| self.name(failure))?;
 
-        let (mut chunks, mut filters) = (Vec::with_capacity(weights.len()), Vec::new());
+        let mut chunks = Vec::with_capacity(weights.len());
+        let mut filters = Vec::new();
         for writer in &mut self.columns.writers {
-            let (mut chunk, offset) = (writer.take_chunk(), self.output.position());
+            let mut chunk = writer.take_chunk();
+            let offset = self.output.position();
             let place = (self.contents.row_groups.len(), chunks.len());
             self.contents.sealer.chunk(place, &mut chunk, &mut self.output)?;
             filters.extend(chunk.bloom_filter.map(|filter| (chunks.len(), filter)));
@@ -218,7 +222,8 @@ impl<'a> Writer<'a> {
         self.end_row_group()?;
         drop(self.columns);
         self.output.put(&self.contents.tail(self.output.position())?)?;
-        let (row_groups, bytes) = (self.contents.row_groups.len(), self.output.position());
+        let row_groups = self.contents.row_groups.len();
+        let bytes = self.output.position();
         self.output.commit()?;
         Ok(Summary { rows: self.rows, row_groups, bytes })
     }

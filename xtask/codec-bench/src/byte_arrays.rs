@@ -68,7 +68,8 @@ fn in_place(strings: Strings) -> Result<Times> {
     let encoding = Encoding::DELTA_LENGTH_BYTE_ARRAY;
     let pages = peer::pages::<ByteArrayType>(&strings.values(), encoding)?;
     let mut theirs = get_decoder::<ByteArrayType>(peer::column::<ByteArrayType>()?, encoding)?;
-    let (mut lengths, mut values) = ([0; BATCH], vec![ByteArray::new(); BATCH]);
+    let mut lengths = [0; BATCH];
+    let mut values = vec![ByteArray::new(); BATCH];
     let ours = |page: &Bytes| {
         let mut decoder = length_byte_array::Decoder::new(page)?;
         while decoder.remaining() > 0 {
@@ -93,7 +94,8 @@ fn to_ends(lengths: &mut [u32]) -> &[u32] {
 }
 
 fn by_length(page: &Bytes, room: &mut [u8], sink: Sink<'_>) -> Result<()> {
-    let (mut decoder, mut lengths) = (length_byte_array::Decoder::new(page)?, [0; BATCH]);
+    let mut decoder = length_byte_array::Decoder::new(page)?;
+    let mut lengths = [0; BATCH];
     while decoder.remaining() > 0 {
         let lengths = &mut lengths[..BATCH.min(decoder.remaining())];
         let joined = &page[decoder.read(lengths)?];
@@ -104,7 +106,8 @@ fn by_length(page: &Bytes, room: &mut [u8], sink: Sink<'_>) -> Result<()> {
 }
 
 fn by_prefix(page: &Bytes, room: &mut [u8], sink: Sink<'_>) -> Result<()> {
-    let (mut decoder, mut lengths) = (byte_array::Decoder::new(page)?, [0; BATCH]);
+    let mut decoder = byte_array::Decoder::new(page)?;
+    let mut lengths = [0; BATCH];
     while decoder.remaining() > 0 {
         let (count, size) = decoder.read(&mut lengths[..BATCH.min(decoder.remaining())], room)?;
         sink(to_ends(&mut lengths[..count]), &room[..size]);
@@ -130,7 +133,8 @@ fn decode(
         anyhow::Ok(())
     };
     let mut room = vec![0; 128 * BATCH];
-    let (mut a, mut b) = (Vec::new(), Vec::new());
+    let mut a = Vec::new();
+    let mut b = Vec::new();
     ours(&pages[0], &mut room, &mut |ends, bytes| a.push((ends.to_vec(), bytes.to_vec())))?;
     theirs(&pages[0], &mut |ends, bytes| b.push((ends.to_vec(), bytes.to_vec())))?;
     ensure!(a == b, "the decoders disagree");

@@ -46,7 +46,8 @@ pub fn rows(table: &mut Table) -> Result<()> {
 
 impl Shape {
     fn values(self, width: u8) -> Vec<u64> {
-        let (Self(repeats, least, most), mut rng) = (self, Rng::with_seed(width.into()));
+        let Self(repeats, least, most) = self;
+        let mut rng = Rng::with_seed(width.into());
         let mut values = Vec::new();
         while values.len() < PAGE * PAGES {
             let len = (least * (most / least).powf(rng.f64())) as usize;
@@ -113,7 +114,8 @@ fn bitmap(nulls: f64) -> Result<Times> {
 fn encoders(values: &[u64], width: u8) -> Result<Times> {
     let narrow: Vec<u32> = values.iter().map(|&value| value as u32).collect();
     let pages: Vec<_> = narrow.chunks(PAGE).zip(values.chunks(PAGE)).collect();
-    let (mut out, mut encoder) = (Vec::new(), RleEncoder::new(width, 0));
+    let mut out = Vec::new();
+    let mut encoder = RleEncoder::new(width, 0);
     encode(pages[0].0, bit_width(width), &mut out);
     let mut decoded = vec![0u32; PAGE];
     their_decoder(out.clone().into(), width)?(&mut decoded)?;

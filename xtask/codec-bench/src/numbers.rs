@@ -23,9 +23,11 @@ fn delta<T>(table: &mut Table, widths: &[u32], narrow: fn(u64) -> T::T) -> Resul
 where
     T: DataType<T: binary_packed::Value>,
 {
-    let (name, encoding) = (T::get_physical_type(), Encoding::DELTA_BINARY_PACKED);
+    let name = T::get_physical_type();
+    let encoding = Encoding::DELTA_BINARY_PACKED;
     let walk = |width: u32| {
-        let (mut rng, mut last) = (Rng::with_seed(1), 0u64);
+        let mut rng = Rng::with_seed(1);
+        let mut last = 0u64;
         let step = |_| {
             last = last.wrapping_add(1000).wrapping_add(rng.u64(..).unbounded_shr(64 - width));
             narrow(last)
@@ -47,7 +49,8 @@ fn floats<T: DataType<T: lamella_alp::Value>>(
     table: &mut Table,
     narrow: fn(f64) -> T::T,
 ) -> Result<()> {
-    let (name, size) = (T::get_physical_type(), size_of::<T::T>());
+    let name = T::get_physical_type();
+    let size = size_of::<T::T>();
     // Prices of so many bits, with this share of values that are no decimals.
     let prices = |(width, odd): (u32, f64)| {
         let mut rng = Rng::with_seed(1);

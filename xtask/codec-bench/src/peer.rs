@@ -37,7 +37,8 @@ pub fn race_encoders<T: DataType>(
     encoding: Encoding,
     ours: impl Fn(&[T::T], &mut Vec<u8>),
 ) -> Result<Times> {
-    let (mut out, mut encoder) = (Vec::new(), get_encoder::<T>(encoding, &column::<T>()?)?);
+    let mut out = Vec::new();
+    let mut encoder = get_encoder::<T>(encoding, &column::<T>()?)?;
     ours(&values[..PAGE], &mut out);
     let mut decoder = get_decoder::<T>(column::<T>()?, encoding)?;
     let mut decoded = vec![T::T::default(); PAGE];

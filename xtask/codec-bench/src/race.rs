@@ -54,7 +54,8 @@ where
         lens.try_for_each(|len| read(black_box(&mut out[..len])))
     }
     for (page, values) in pages.iter().zip(values.chunks(PAGE)) {
-        let (mut a, mut b) = (vec![values[0]; PAGE], vec![values[0]; PAGE]);
+        let mut a = vec![values[0]; PAGE];
+        let mut b = vec![values[0]; PAGE];
         a.chunks_mut(BATCH).try_for_each(ours(page.clone())?)?;
         b.chunks_mut(BATCH).try_for_each(theirs(page.clone())?)?;
         ensure!(a == values && b == values, "a decoder gave wrong values");
@@ -103,7 +104,8 @@ impl Table {
         let mean = |side: fn(&(f64, f64)) -> f64| {
             (all.iter().map(|times| side(times).ln()).sum::<f64>() / all.len() as f64).exp()
         };
-        let (ours, theirs) = (mean(|times| times.0), mean(|times| times.1));
+        let ours = mean(|times| times.0);
+        let theirs = mean(|times| times.1);
         let worst = all.iter().map(|(ours, theirs)| theirs / ours).fold(f64::MAX, f64::min);
         println!("| {name} | {ours:.3} | {theirs:.3} | {:.1} | {worst:.1} |", theirs / ours);
         Ok(())

@@ -44,7 +44,8 @@ pub const ALL: [fn(Input) -> Outcome; 16] = [
 /// Reads `count` values into slices of `$zero`, with a skip between them.
 macro_rules! read_and_skip {
     ($decoder:expr, $zero:expr, $count:expr) => {{
-        let (mut decoder, mut out) = ($decoder, vec![$zero; $count / 3]);
+        let mut decoder = $decoder;
+        let mut out = vec![$zero; $count / 3];
         _ = decoder.read(&mut out);
         _ = decoder.skip($count % 3 + out.len());
         _ = decoder.read(&mut out);
@@ -82,7 +83,8 @@ fn bit_packed(Input { bytes, width, count }: Input) -> Outcome {
 }
 
 fn dictionary(Input { bytes, width, count }: Input) -> Outcome {
-    let (mut decoder, entries) = (lamella_dictionary::Decoder::new(bytes)?, usize::from(width));
+    let mut decoder = lamella_dictionary::Decoder::new(bytes)?;
+    let entries = usize::from(width);
     let mut indexes = vec![0; count / 3];
     decoder.read_indexes(entries, &mut indexes)?;
     assert!(indexes.iter().all(|&index| (index as usize) < entries));
@@ -104,7 +106,8 @@ fn delta_lengths(Input { bytes, count, .. }: Input) -> Outcome {
 
 fn delta_prefixes(Input { bytes, width, count }: Input) -> Outcome {
     let mut decoder = byte_array::Decoder::new(bytes)?;
-    let (mut lengths, mut out) = (vec![0; count / 3], vec![0; usize::from(width) * 64]);
+    let mut lengths = vec![0; count / 3];
+    let mut out = vec![0; usize::from(width) * 64];
     _ = decoder.read(&mut lengths, &mut out);
     _ = decoder.skip(count / 3);
     _ = decoder.read(&mut lengths, &mut out);
@@ -140,8 +143,8 @@ fn page_header(Input { bytes, width, .. }: Input) -> Outcome {
 }
 
 fn thrift(Input { bytes, .. }: Input) -> Outcome {
-    let (mut reader, mut skimmer) =
-        (lamella_thrift_compact::Reader::new(bytes), Skimmer::default());
+    let mut reader = lamella_thrift_compact::Reader::new(bytes);
+    let mut skimmer = Skimmer::default();
     while skimmer.skip_struct(&mut reader).is_ok() {}
     _ = lamella_thrift_compact::describe::<FileMetaData>(bytes);
     FileMetaData::parse(bytes)?.0.to_bytes();

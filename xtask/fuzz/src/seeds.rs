@@ -28,15 +28,17 @@ fn main() -> Result {
     let mut arguments =
         std::env::args().skip(1).filter(|it| !it.starts_with('-')).map(PathBuf::from);
     let (fixtures, folder) = arguments.next().zip(arguments.next()).ok_or("give two folders")?;
-    let (mut corpora, mut kinds) = (Corpora { folder, seeded: HashSet::new() }, HashSet::new());
+    let mut corpora = Corpora { folder, seeded: HashSet::new() };
+    let mut kinds = HashSet::new();
     for entry in fs::read_dir(fixtures)? {
         let bytes = Bytes::from(fs::read(entry?.path())?);
         let file = ParquetFile::from_bytes(bytes.clone())?;
         corpora.file(&bytes)?;
-        let (footer, schema) = (file.footer(), file.scan().strings(StringLayout::Stored).schema()?);
+        let footer = file.footer();
+        let schema = file.scan().strings(StringLayout::Stored).schema()?;
         for field in footer.schema().root().children().filter(|_| footer.num_rows() > 0) {
-            let (column, schema) =
-                (field.column_range().start, schema.project(&[field.position()])?);
+            let column = field.column_range().start;
+            let schema = schema.project(&[field.position()])?;
             let chunk = footer.column_chunk(0, column)?;
             let encodings = chunk.meta_data.as_ref().map(|meta| &meta.encodings);
             if kinds.insert(format!("{} {encodings:?}", schema.field(0).data_type())) {
@@ -58,7 +60,8 @@ fn main() -> Result {
 
 /// A file of the first row group of `field`, with its pages, indexes and Bloom filters as they were.
 fn alone(file: &ParquetFile, field: Field, hint: &Schema) -> Result<Vec<u8>> {
-    let (mut out, mut footer) = (b"PAR1".to_vec(), file.footer().decode()?);
+    let mut out = b"PAR1".to_vec();
+    let mut footer = file.footer().decode()?;
     let read =
         |offset: i64, len: i32| file.source().read(offset as u64..offset as u64 + len as u64);
     let mut append = |bytes: &[u8]| {
@@ -138,7 +141,8 @@ impl Corpora {
         let codec = file.footer().chunk_location(0, column)?.codec;
         for page in file.pages(0, column)?.take(2) {
             let page = page?;
-            let (body, layout) = (page.decompress()?, page.layout());
+            let body = page.decompress()?;
+            let layout = page.layout();
             self.decoder(9, codec.id() as u8, layout.len, page.stored())?;
             self.decoder(10, 1, 0, &[&page.header_bytes()[..], &body].concat())?;
             let Content::Data(data) = layout.content else { continue };

@@ -7,8 +7,8 @@ use lamella_fuzz::{choices, drain, open};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(file) = open(bytes) else { return };
-    let (choice, layouts) =
-        (choices(bytes), [View, Offsets, LargeOffsets, Dictionary, Bytes, Stored]);
+    let choice = choices(bytes);
+    let layouts = [View, Offsets, LargeOffsets, Dictionary, Bytes, Stored];
     let scan = file.scan().strings(layouts[choice % layouts.len()]);
     match (choice >> 8) % 4 {
         0 => drain(scan.batch_rows(23)),

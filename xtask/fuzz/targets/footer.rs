@@ -9,7 +9,8 @@ libfuzzer_sys::fuzz_target!(|thrift: &[u8]| {
     let Some(file) = lamella_fuzz::open(&bytes) else { return };
     _ = (file.arrow_schema(), file.footer().decode(), file.footer().schema().to_string());
 
-    let (columns, inspector) = (file.footer().schema().num_columns(), Inspector::new(file));
+    let columns = file.footer().schema().num_columns();
+    let inspector = Inspector::new(file);
     _ = (inspector.overview(), inspector.schema(), inspector.row_groups(), inspector.map());
     _ = (inspector.advice(), inspector.footer_tree(&[], 2));
     for column in 0..columns.min(4) {

@@ -11,7 +11,8 @@ pub fn draw(title: &str, rows: &[Row]) -> String {
     let mut bars: Vec<_> = rows.iter().filter_map(|row| Some((&row.name, row.lead()?))).collect();
     bars.sort_by(|(_, (_, a)), (_, (_, b))| b.total_cmp(a));
     let unit = 400.0 / bars.first().map_or(1.0, |(_, (_, ratio))| ratio.max(1.0));
-    let (even, bottom) = (LEFT + unit, TOP + PITCH * bars.len());
+    let even = LEFT + unit;
+    let bottom = TOP + PITCH * bars.len();
     let mut lines = vec![
         format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 740 {}" font-family="sans-serif" font-size="13" fill="#768390">"##,
@@ -22,8 +23,11 @@ pub fn draw(title: &str, rows: &[Row]) -> String {
         ),
     ];
     for (index, (name, (peer, ratio))) in bars.into_iter().enumerate() {
-        let (y, width) = (TOP + PITCH * index, ratio * unit);
-        let (before, after, baseline) = (LEFT - 8.0, LEFT + width + 6.0, y + 13);
+        let y = TOP + PITCH * index;
+        let width = ratio * unit;
+        let before = LEFT - 8.0;
+        let after = LEFT + width + 6.0;
+        let baseline = y + 13;
         lines.extend([
             format!(r#"<text x="{before}" y="{baseline}" text-anchor="end">{name}</text>"#),
             format!(

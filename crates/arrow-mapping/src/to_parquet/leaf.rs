@@ -47,7 +47,8 @@ pub(super) fn element<'a>(
         | Arrow::Decimal64(precision, scale)
         | Arrow::Decimal128(precision, scale)
         | Arrow::Decimal256(precision, scale) => {
-            let (precision, scale) = (i32::from(precision), i32::from(scale));
+            let precision = i32::from(precision);
+            let scale = i32::from(scale);
             if precision == 0 || !(0..=precision).contains(&scale) {
                 return Err(format!("{data_type} needs a scale from 0 to its precision"));
             }

@@ -78,7 +78,8 @@ impl<'a> Tree<'a> {
         let repetition =
             if is_optional(field) { Repetition::Optional } else { Repetition::Required };
         let group = |children| SchemaElement::group(name, repetition, children);
-        let (at, data_type) = (self.elements.len(), value_type(field.data_type()));
+        let at = self.elements.len();
+        let data_type = value_type(field.data_type());
         match (data_type, list_element(data_type)) {
             (_, Some(element)) => {
                 self.elements.push(group(1).annotated(LogicalType::List));

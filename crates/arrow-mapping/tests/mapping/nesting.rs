@@ -59,7 +59,8 @@ fn lists_in_all_their_forms() {
 #[test]
 fn maps_in_all_their_forms() {
     let old = |group| E { converted_type: Some(ConvertedType::MapKeyValue), ..group };
-    let (outer, entries) = (old(E::group("m", Optional, 1)), old(E::group("e", Repeated, 2)));
+    let outer = old(E::group("m", Optional, 1));
+    let entries = old(E::group("e", Repeated, 2));
     let map = schema(1, [outer.clone(), entries, int("k", Optional), int("v", Optional)]);
     assert_eq!(outline(&map, None), "m?1:map2,1[e2{k3 v?3}]");
     assert_eq!(outline(&map, Some(&[1])), "m?1:list2,1[v?3]");

@@ -20,7 +20,8 @@ fn field(element: E<'_>) -> Field {
 
 #[test]
 fn each_annotation_has_its_type() {
-    let (leaf, fixed) = (|of| E::leaf("a", Required, of), |n| E::fixed("a", Required, n));
+    let leaf = |of| E::leaf("a", Required, of);
+    let fixed = |n| E::fixed("a", Required, n);
     for (element, logical, expected) in [
         (leaf(ByteArray), L::Enum, A::Utf8View),
         (leaf(ByteArray), L::Bson, A::BinaryView),

@@ -44,7 +44,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         scan = scan.each_file(|scan| scan.strings(StringLayout::Offsets));
     }
     let mut batches = scan.batches()?;
-    let (schema, threads) = (batches.schema(), args.selection.threads());
+    let schema = batches.schema();
+    let threads = args.selection.threads();
     // On a terminal, the rows themselves show the progress.
     let batches: &mut (dyn Iterator<Item = _> + Send) =
         if on_terminal { &mut batches } else { &mut Progress::along(&mut batches) };

@@ -61,7 +61,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn report(comparison: &Comparison, out: &mut impl Write) -> io::Result<()> {
-    let (sampled, rows) = (HumanCount(comparison.sampled_rows), HumanCount(comparison.rows));
+    let sampled = HumanCount(comparison.sampled_rows);
+    let rows = HumanCount(comparison.rows);
     writeln!(out, "A sample of {sampled} of {rows} rows, on one thread.")?;
     writeln!(out, "Each cell has the size, then the milliseconds to write and to read.")?;
     let codecs = comparison.codecs.len();
@@ -84,7 +85,8 @@ fn table(trials: &[Trial], codecs: usize, out: &mut impl Write) -> io::Result<()
     for trials in trials.chunks(codecs) {
         let mut column = Column::new(&trials[0].encoding.to_lowercase(), Right);
         for Trial { bytes, write_seconds, read_seconds, .. } in trials {
-            let (write, read) = (write_seconds * 1e3, read_seconds * 1e3);
+            let write = write_seconds * 1e3;
+            let read = read_seconds * 1e3;
             column.push(&format!("{} {write:6.2} {read:5.2}", HumanBytes(*bytes)));
         }
         columns.push(column);

@@ -48,7 +48,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let inspector = Inspector::new(args.input.open()?);
-    let (column, mut out) = (leaf(&inspector, &args.column)?, Report::new());
+    let column = leaf(&inspector, &args.column)?;
+    let mut out = Report::new();
     let chunk = inspector.pages(args.row_group, column, 0..0, false)?;
     let mut is_whole = args.page.is_some() || chunk.problems.is_empty();
     for number in args.page.map_or(0..chunk.total, |page| page..page.saturating_add(1)) {
@@ -76,7 +77,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn print(anatomy: &Anatomy, out: &mut Report) -> Result<()> {
     let Anatomy { page, body, entries, records, .. } = anatomy;
-    let (stored, size) = (counted(page.bytes.end - page.body, "byte"), body.len());
+    let stored = counted(page.bytes.end - page.body, "byte");
+    let size = body.len();
     let decompressed = cell(anatomy.compressed.then(|| format!(", {size} decompressed")));
     out.line(format_args!(
         "page {}: {stored} from byte {}{decompressed}; CRC: {}",
@@ -93,13 +95,11 @@ fn print(anatomy: &Anatomy, out: &mut Report) -> Result<()> {
     out.line("")?;
 
     let has_levels = |of: fn(&Entry) -> bool| entries.iter().any(of);
-    let (repeats, nests) = (
-        has_levels(|it| !it.repetition.bits.is_empty()),
-        has_levels(|it| !it.definition.bits.is_empty()),
-    );
+    let repeats = has_levels(|it| !it.repetition.bits.is_empty());
+    let nests = has_levels(|it| !it.definition.bits.is_empty());
     let rows = entries.iter().map(|entry| {
-        let (value, bits) =
-            (entry.value.as_ref(), entry.value.as_ref().map_or(&[][..], |it| &it.bits));
+        let value = entry.value.as_ref();
+        let bits = entry.value.as_ref().map_or(&[][..], |it| &it.bits);
         let record = records
             .binary_search_by_key(&entry.number, |it| it.entries.start)
             .ok()

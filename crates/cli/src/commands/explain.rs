@@ -30,8 +30,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return Err(super::usage("--offset and --limit can be explained only for one file"));
     }
     let scans = args.selection.scan(&dataset)?.scans()?;
-    let (files, skipped) = (dataset.names().len(), dataset.names().len() - scans.len());
-    let (mut out, mut reports) = (BufWriter::new(io::stdout().lock()), Vec::new());
+    let files = dataset.names().len();
+    let skipped = dataset.names().len() - scans.len();
+    let mut out = BufWriter::new(io::stdout().lock());
+    let mut reports = Vec::new();
     for (name, scan) in scans {
         let explanation = scan?.explain()?;
         if args.json {
@@ -65,11 +67,13 @@ fn write_file(explanation: &Explanation, out: &mut impl Write) -> io::Result<()>
 }
 
 fn write_group(group: &GroupReport, out: &mut impl Write) -> io::Result<()> {
-    let (number, rows) = (group.row_group, HumanCount(group.rows));
+    let number = group.row_group;
+    let rows = HumanCount(group.rows);
     match group.rows_skipped() {
         all if all == group.rows => writeln!(out, "row group {number}: all {rows} rows skipped")?,
         some => {
-            let (skipped, matched) = (HumanCount(some), HumanCount(group.rows_matched));
+            let skipped = HumanCount(some);
+            let matched = HumanCount(group.rows_matched);
             writeln!(out, "row group {number}: {rows} rows, {skipped} skipped, {matched} matched")?;
         }
     }
@@ -88,7 +92,8 @@ fn write_totals(explanation: &Explanation, out: &mut impl Write) -> io::Result<(
     if let Some(filter) = &explanation.filter {
         writeln!(out, "filter         {}", escape(filter))?;
         for pruner in Pruner::ALL {
-            let (mut rows, mut groups) = (0, 0);
+            let mut rows = 0;
+            let mut groups = 0;
             for group in &explanation.row_groups {
                 let skipped = group
                     .steps

@@ -36,8 +36,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let footer = inspector.footer_tree(&[], usize::MAX)?;
         if args.json { out.json(&footer)? } else { tree(&footer, 0, &mut out)? }
     } else {
-        let (file, row_groups, findings) =
-            (inspector.overview(), inspector.row_groups(), inspector.advice());
+        let file = inspector.overview();
+        let row_groups = inspector.row_groups();
+        let findings = inspector.advice();
         let columns = (0..file.columns)
             .map(|it| inspector.column_summary(it))
             .collect::<Result<Vec<_>, _>>()?;
@@ -66,8 +67,9 @@ fn with_what_is_left(error: anyhow::Error) -> anyhow::Error {
 
 /// Prints `node` and all below it, each after the byte at which it starts.
 pub fn tree(node: &ThriftNode, depth: usize, out: &mut Report) -> std::io::Result<()> {
-    let (start, indent, colon) =
-        (node.bytes.start, 2 * depth, if node.name.is_empty() { "" } else { ": " });
+    let start = node.bytes.start;
+    let indent = 2 * depth;
+    let colon = if node.name.is_empty() { "" } else { ": " };
     out.line(format_args!("{start:>10}  {:indent$}{}{colon}{}", "", node.name, node.value))?;
     node.children.iter().try_for_each(|child| tree(child, depth + 1, out))
 }
@@ -107,10 +109,8 @@ fn groups(groups: &[RowGroupSummary], out: &mut Report) -> Result<()> {
     if groups.len() > 1 {
         out.line("")?;
         let rows = groups.iter().take(SHOWN).map(|group| {
-            let (count, start) = (
-                HumanCount(group.rows.end - group.rows.start),
-                group.bytes.as_ref().map(|it| it.start),
-            );
+            let count = HumanCount(group.rows.end - group.rows.start);
+            let start = group.bytes.as_ref().map(|it| it.start);
             [
                 group.number.to_string(),
                 span(&group.rows),
@@ -130,7 +130,8 @@ fn groups(groups: &[RowGroupSummary], out: &mut Report) -> Result<()> {
 fn leaves(columns: &[ColumnSummary], out: &mut Report) -> Result<()> {
     let total: f64 = columns.iter().map(|column| column.stored_size as f64).sum();
     let rows = columns.iter().map(|column| {
-        let (stored, [min, max]) = (column.stored_size as f64, bounds(Some(&column.statistics)));
+        let stored = column.stored_size as f64;
+        let [min, max] = bounds(Some(&column.statistics));
         [
             column.name.clone(),
             column.logical_type.clone().unwrap_or(column.physical_type.clone()),

@@ -137,7 +137,8 @@ fn print(recovery: &Recovery, is_written: bool, args: &Args) -> Result<()> {
         ))?;
     }
     if let Some(tail) = &recovery.tail {
-        let (first, size) = (recovery.rows, HumanBytes(tail.bytes.end - tail.bytes.start));
+        let first = recovery.rows;
+        let size = HumanBytes(tail.bytes.end - tail.bytes.start);
         out.line(format_args!(
             "Lost: any rows from {first} on ({size} from byte {}): {}.",
             tail.bytes.start, tail.cause
@@ -154,7 +155,8 @@ fn print(recovery: &Recovery, is_written: bool, args: &Args) -> Result<()> {
             "No CRC covers {pages}: a changed value that still decodes cannot be seen there."
         ))?;
     }
-    let (rows, output) = (counted(recovery.recovered, "row"), args.output.display());
+    let rows = counted(recovery.recovered, "row");
+    let output = args.output.display();
     out.line(match (is_written, recovery.is_complete(), &recovery.tail) {
         (false, ..) => "Nothing could be recovered, so no file was written.".into(),
         (_, true, _) => format!("Recovered all {rows} to {output}."),

@@ -28,7 +28,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let start = Instant::now();
     let mut batches = args.selection.scan(&args.input.dataset()?)?.batches()?;
     Progress::along(&mut batches).try_for_each(|batch| black_box(batch).map(drop))?;
-    let (metrics, time) = (batches.metrics(), start.elapsed());
+    let metrics = batches.metrics();
+    let time = start.elapsed();
     let report = if args.json {
         let report = serde_json::json!({
             "rows": metrics.rows,

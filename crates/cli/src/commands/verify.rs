@@ -34,7 +34,8 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<ExitCode> {
-    let (mut is_sound, mut output) = (true, Ok(()));
+    let mut is_sound = true;
+    let mut output = Ok(());
     // One argument at a time, so that one that cannot be listed does not hide the others.
     for path in std::mem::take(&mut args.input.files) {
         args.input.files = vec![path];

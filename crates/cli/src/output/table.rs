@@ -48,7 +48,8 @@ pub fn write(
         Column::new(field.name(), if numeric { Alignment::Right } else { Alignment::Left })
     });
     let mut columns: Vec<_> = titles.collect();
-    let (most, mut rows) = (if first_rows { FIRST_ROWS } else { usize::MAX }, 0);
+    let most = if first_rows { FIRST_ROWS } else { usize::MAX };
+    let mut rows = 0;
     for batch in batches {
         let batch = batch?;
         let shown = batch.num_rows().min(most.saturating_sub(rows));

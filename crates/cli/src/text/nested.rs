@@ -52,8 +52,8 @@ fn structs(array: &StructArray) -> Result<Values<'_>> {
 
 fn maps(array: &MapArray) -> Result<Values<'_>> {
     let fields = array.entries().fields();
-    let (mut keys, mut values) =
-        (json(&fields[0], array.keys())?, json(&fields[1], array.values())?);
+    let mut keys = json(&fields[0], array.keys())?;
+    let mut values = json(&fields[1], array.values())?;
     let offsets = array.value_offsets();
     Ok(each(move |index, out| {
         out.push(b'{');

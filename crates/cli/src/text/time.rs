@@ -56,7 +56,8 @@ pub fn values<const JSON: bool>(array: &dyn Array) -> Option<Values<'_>> {
 pub fn wide<'a, const JSON: bool>(field: &Field, array: &'a dyn Array) -> Option<Values<'a>> {
     field.extension_type_name().filter(|&name| name == "lamella.timestamp")?;
     let values = array.as_primitive_opt::<Decimal128Type>()?.values();
-    let (day, is_utc) = (i128::from(DAY * NANOS), field.extension_type_metadata() == Some("UTC"));
+    let day = i128::from(DAY * NANOS);
+    let is_utc = field.extension_type_metadata() == Some("UTC");
     Some(each_token::<JSON>(move |index, out| {
         date(values[index].div_euclid(day).clamp(-1 << 62, 1 << 62) as i64, out);
         out.push(b'T');
@@ -108,7 +109,8 @@ fn digits<const N: usize>(value: u32) -> [u8; N] {
 fn date(days: i64, out: &mut Vec<u8>) {
     // Count from 1 March of year 0, so that each leap day ends its year, in cycles of 400 years.
     let days = days + 719_468;
-    let (cycle, day) = (days.div_euclid(146_097), days.rem_euclid(146_097) as u32);
+    let cycle = days.div_euclid(146_097);
+    let day = days.rem_euclid(146_097) as u32;
     let year = (day - day / 1460 + day / 36_524 - day / 146_096) / 365;
     let day = day - (365 * year + year / 4 - year / 100);
     // From March on, every five months have 153 days.
@@ -118,7 +120,8 @@ fn date(days: i64, out: &mut Vec<u8>) {
         year @ 0..=9999 => out.extend_from_slice(&digits::<4>(year as u32)),
         year => drop(write!(out, "{year:+05}")),
     }
-    let ([m0, m1], [d0, d1]) = (digits((month + 2) % 12 + 1), digits(day));
+    let [m0, m1] = digits((month + 2) % 12 + 1);
+    let [d0, d1] = digits(day);
     out.extend_from_slice(&[b'-', m0, m1, b'-', d0, d1]);
 }
 
@@ -141,7 +144,8 @@ fn clock(seconds: u64, nanos: u32, out: &mut Vec<u8>) {
         hours => drop(write!(out, "{hours}")),
     }
     let seconds = (seconds % 3600) as u32;
-    let ([m0, m1], [s0, s1]) = (digits(seconds / 60), digits(seconds % 60));
+    let [m0, m1] = digits(seconds / 60);
+    let [s0, s1] = digits(seconds % 60);
     out.extend_from_slice(&[b':', m0, m1, b':', s0, s1]);
     fraction(nanos, out);
 }

@@ -69,7 +69,8 @@ fn join_inline<O: ArrowNativeType>(views: &[View], out: &mut [u8], ends: &mut [O
 
 #[inline(always)]
 fn join<O: ArrowNativeType, const COPY: usize>(values: &Values, out: &mut [u8], ends: &mut [O]) {
-    let (views, mut at) = (Views::new(values.views(), &values.buffers), 0);
+    let views = Views::new(values.views(), &values.buffers);
+    let mut at = 0;
     for (index, end) in (0..values.views().len()).zip(ends) {
         let (onward, len) = views.onward(index);
         match onward.get(..COPY) {

@@ -67,7 +67,8 @@ pub(crate) fn dictionary_values(
     }
     let mut aligned = Block::new(dictionary.slots.len())?;
     aligned.copy_from_slice(&dictionary.slots);
-    let (slots, buffers) = (aligned.into_buffer(), dictionary.buffers());
+    let slots = aligned.into_buffer();
+    let buffers = dictionary.buffers();
     let array = leaf(
         Values { format, slots, len: dictionary.len, nulls: None, buffers, dictionary: None },
         data_type,
@@ -84,7 +85,8 @@ fn intern(values: &Values, data_type: &DataType) -> Result<(Buffer, ArrayRef)> {
     let valid = values.nulls.as_ref().map(NullBuffer::inner);
     let present = valid.map_or_else(|| Ok(values.clone()), |valid| values.filter(valid))?;
     ensure_room(present.len * INTERNED_BYTES + values.len * size_of::<u32>())?;
-    let (slots, mut keys) = (present.slots.typed_data::<u128>(), Vec::new());
+    let slots = present.slots.typed_data::<u128>();
+    let mut keys = Vec::new();
     let find = |view| {
         let view = &bytemuck::cast(view);
         let (buffer, start) = views::location(view);

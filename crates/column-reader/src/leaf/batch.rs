@@ -125,7 +125,8 @@ impl Output {
                 scratch,
             );
         }
-        let (before, constant) = (self.entries, page.definition.take_constant(count)?);
+        let before = self.entries;
+        let constant = page.definition.take_constant(count)?;
         self.entries += keep.map_or(count, Bits::count_ones);
         if constant == Some(max) {
             if let Some(kept) = &mut self.definition {
@@ -222,9 +223,11 @@ impl LeafBatch {
             return Ok(self.rows);
         }
         let definition = self.levels.definition.as_deref().unwrap_or_default();
-        let (mut total, mut start) = (0_usize, (0, 0));
+        let mut total = 0_usize;
+        let mut start = (0, 0);
         for (row, end) in self.row_ends(column).enumerate() {
-            let (entries, slots) = (start.0..end.0, start.1..end.1);
+            let entries = start.0..end.0;
+            let slots = start.1..end.1;
             let bytes = slots.len() * self.values.width()
                 + usize::from(column.max_repetition > 0) * entries.len()
                 + self.values.views().get(slots).map_or(0, views::total_len);

@@ -218,7 +218,9 @@ impl Cursor {
         let Some(page) = self.page.as_ref().filter(|_| column.max_repetition > 0) else {
             return Ok(layout.entries as u64 == rows);
         };
-        let (mut decoder, mut block, mut found) = (page.repetition.clone(), [0; 2048], 0);
+        let mut decoder = page.repetition.clone();
+        let mut block = [0; 2048];
+        let mut found = 0;
         for done in (0..layout.entries).step_by(block.len()) {
             let levels = &mut block[..(layout.entries - done).min(2048)];
             decoder.read(levels)?;

@@ -20,7 +20,8 @@ impl LeafReader {
             return self.read_stretch(out, cx);
         }
         let rows = self.wanted.take_span(page.step(&self.column, self.budget));
-        let (dictionary, keep) = (self.cursor.dictionary.as_ref(), self.wanted.mask_of(&rows));
+        let dictionary = self.cursor.dictionary.as_ref();
+        let keep = self.wanted.mask_of(&rows);
         out.append(page, dictionary, rows.len(), keep, &self.column, cx.workspace)?;
         out.rows += rows.count;
         self.cursor.row = rows.span.end;
@@ -30,7 +31,8 @@ impl LeafReader {
     /// Reads small pages whole, for as long as each has a wanted row. The other rows are dropped in
     /// one pass at the end.
     fn read_stretch(&mut self, out: &mut Output, cx: &mut Context<'_>) -> Result<()> {
-        let (Range { start, end }, first_slot) = (self.wanted.span(), out.slots());
+        let Range { start, end } = self.wanted.span();
+        let first_slot = out.slots();
         let mut row = start;
         while let Some(page) = self.cursor.page.as_mut().filter(|page| page.is_small())
             && self.cursor.row == row

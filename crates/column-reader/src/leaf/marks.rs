@@ -43,7 +43,8 @@ impl LeafReader {
         out: &mut Bitmap,
         cx: &mut Context<'_>,
     ) -> Result<usize> {
-        let (wanted, dictionary) = (self.wanted.len(), self.cursor.dictionary.clone());
+        let wanted = self.wanted.len();
+        let dictionary = self.cursor.dictionary.clone();
         let mut mark = || {
             while let Some((next, tested)) = self.seek_dictionary(cx)?.zip(dictionary.as_ref())
                 && Arc::ptr_eq(next, tested)

@@ -73,7 +73,8 @@ impl Column {
         nested: bool,
         slot_definition: u8,
     ) -> Result<Self> {
-        let (stored, data_type) = (schema.column(number), node.field.data_type());
+        let stored = schema.column(number);
+        let data_type = node.field.data_type();
         Ok(Self {
             number,
             format: Format::new(stored, data_type)?,
@@ -93,7 +94,8 @@ impl LeafReader {
         budget: usize,
         placeholders: Vec<Placeholder>,
     ) -> Self {
-        let (cursor, lookahead) = (Cursor::new(chunk), Lookahead::default());
+        let cursor = Cursor::new(chunk);
+        let lookahead = Lookahead::default();
         Self {
             column,
             cursor,

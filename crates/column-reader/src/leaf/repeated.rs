@@ -33,7 +33,8 @@ impl LeafReader {
     pub(super) fn read_repeated(&mut self, out: &mut Output, cx: &mut Context<'_>) -> Result<()> {
         self.seek_repeated(self.wanted.span().start, cx)?;
         let rows = self.wanted.take_span(self.lookahead.starts().count_ones());
-        let (span, mut last_row_from) = (rows.span.clone(), None);
+        let span = rows.span.clone();
+        let mut last_row_from = None;
         while let Some((count, begun)) = self.entries_before(span.end, cx)? {
             let Lookahead { levels, starts, used, keep } = &mut self.lookahead;
             let entries = *used..*used + count;
@@ -88,7 +89,8 @@ impl LeafReader {
         if self.lookahead.is_empty() && !self.look_ahead(self.cursor.row == row, cx)? {
             return Ok(None);
         }
-        let (starts, rows) = (self.lookahead.starts(), row - self.cursor.row);
+        let starts = self.lookahead.starts();
+        let rows = row - self.cursor.row;
         Ok(match starts.nth_one(usize::try_from(rows).unwrap_or(usize::MAX)) {
             Some(0) => None,
             Some(count) => Some((count, rows)),

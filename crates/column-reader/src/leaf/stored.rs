@@ -145,8 +145,8 @@ impl StoredPage {
         most: usize,
         buffers: &'a mut EntryBuffers,
     ) -> Result<Option<Entries<'a>>> {
-        let (page, Column { format, max_definition, max_repetition, .. }) =
-            (&mut self.page, self.column);
+        let page = &mut self.page;
+        let Column { format, max_definition, max_repetition, .. } = self.column;
         let len = page.step(&self.column, STEP_BYTES).min(most);
         if len == 0 {
             return Ok(None);
@@ -176,7 +176,8 @@ impl StoredPage {
                 StoredValues::Indexes(indexes)
             }
             Decoder::Direct(decoder) => {
-                let (mut heap, lengths) = (Heap::default(), &mut buffers.lengths);
+                let mut heap = Heap::default();
+                let lengths = &mut buffers.lengths;
                 let bytes =
                     decoder.take(count, &format, &mut heap, lengths, &mut buffers.values)?;
                 buffers.heap = heap.finish();

@@ -19,7 +19,8 @@ impl Growing {
     /// Adds `count` bytes, which the caller must overwrite.
     #[inline]
     pub(crate) fn grow(&mut self, count: usize) -> Result<&mut [u8], ErrorKind> {
-        let (start, end) = (self.len, self.len.saturating_add(count));
+        let start = self.len;
+        let end = self.len.saturating_add(count);
         self.block.reserve(start, end)?;
         self.len = end;
         Ok(&mut self.block[start..end])

@@ -208,7 +208,8 @@ impl Builder {
             Content::Keys(dictionary) => dictionary,
             Content::Values => None,
         };
-        let (slots, buffers) = (self.slots.into_buffer(), self.heap.finish());
+        let slots = self.slots.into_buffer();
+        let buffers = self.heap.finish();
         Values { format: self.format, slots, len: self.len, nulls, buffers, dictionary }
     }
 }

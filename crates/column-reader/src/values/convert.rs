@@ -94,15 +94,16 @@ fn int96(stored: &[u8], unit: TimeUnit, out: &mut [u8]) -> Option<()> {
 
 #[inline(always)]
 fn timestamp<const UNIT_NANOS: i64>([nanos @ .., a, b, c, d]: [u8; 12]) -> Option<[u8; 8]> {
-    let (mut day, mut nanos) =
-        (i64::from(i32::from_le_bytes([a, b, c, d])), i64::from_le_bytes(nanos));
+    let mut day = i64::from(i32::from_le_bytes([a, b, c, d]));
+    let mut nanos = i64::from_le_bytes(nanos);
     // Spark moves its 64-bit microseconds to the Julian epoch with a sum that wraps, so its last 6,682
     // years are stored as the earliest. Nothing else is written there: add the lost 2^64 microseconds.
     if (i64::MIN / DAY_MICROS..i64::MIN / DAY_MICROS + UNIX_EPOCH_DAY).contains(&day) {
         day += (u64::MAX / DAY_MICROS as u64) as i64;
         nanos = nanos.checked_add((u64::MAX % DAY_MICROS as u64 + 1) as i64 * 1000)?;
     }
-    let (days, within) = (day - UNIX_EPOCH_DAY, nanos.div_euclid(UNIT_NANOS));
+    let days = day - UNIX_EPOCH_DAY;
+    let within = nanos.div_euclid(UNIT_NANOS);
     let since_epoch =
         i128::from(days) * i128::from(86_400_000_000_000 / UNIT_NANOS) + i128::from(within);
     Some(i64::try_from(since_epoch).ok()?.to_le_bytes())

@@ -49,7 +49,8 @@ impl Dictionary {
         if len > (body.len().saturating_mul(8)).checked_div(least_bits).unwrap_or(1) {
             return Err(lamella_plain::Error::Truncated.into());
         }
-        let (mut heap, mut longest) = (None, 0);
+        let mut heap = None;
+        let mut longest = 0;
         let slots = match (format.conversion, format.physical) {
             (Some(conversion), _) => {
                 let mut slots = Block::new(len.saturating_mul(format.width))?;

@@ -69,7 +69,8 @@ impl Values {
     /// # Panics
     /// If the mask has another length.
     pub fn filter(&self, mask: &BooleanBuffer) -> Result<Self> {
-        let (mask, width) = (bits(mask), self.width());
+        let mask = bits(mask);
+        let width = self.width();
         let len = mask.count_ones();
         let mut slots = Block::new(len * width + SPACING_SLACK)?;
         compress(width, &self.slots, mask, &mut slots);

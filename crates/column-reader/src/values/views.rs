@@ -39,7 +39,8 @@ const VALUE_BITS: [View; INLINE + 2] = {
 /// The view of `data[place]`, where `data` is buffer number `buffer` and under 4 GiB.
 #[inline(always)]
 pub(crate) fn view(data: &[u8], place: Range<usize>, buffer: u32) -> View {
-    let (start, len) = (place.start, place.end - place.start);
+    let start = place.start;
+    let len = place.end - place.start;
     let (prefix, rest) = match data.get(start..start + INLINE) {
         Some(head) => halves(head),
         None => padded(&data[start..]),
@@ -100,8 +101,8 @@ impl<'a> Views<'a> {
     /// If there is no such value.
     #[inline(always)]
     pub fn onward(&self, index: usize) -> (&'a [u8], usize) {
-        let (view, own) =
-            (&self.views[index], (self.sources.len() - 1, (index + 1) * VIEW - INLINE));
+        let view = &self.views[index];
+        let own = (self.sources.len() - 1, (index + 1) * VIEW - INLINE);
         let (source, start) = select_unpredictable(len(view) <= INLINE, own, location(view));
         (&self.sources[source][start..], len(view))
     }
@@ -110,7 +111,8 @@ impl<'a> Views<'a> {
 /// The sum of the values' lengths, and the longest of them.
 pub(crate) fn measure(views: &[View]) -> (usize, usize) {
     dispatch!(level(), _ => {
-        let (mut total, mut longest) = (0, 0);
+        let mut total = 0;
+        let mut longest = 0;
         for view in views {
             (total, longest) = (total + len(view), longest.max(len(view)));
         }
@@ -138,7 +140,8 @@ pub(crate) fn of_plain(
     text: bool,
     out: &mut [View],
 ) -> Result<usize, ErrorKind> {
-    let (start, mut length_bits) = (decoder.position(), 0);
+    let start = decoder.position();
+    let mut length_bits = 0;
     decoder.read_with(out, |data, place| {
         length_bits |= place.end - place.start;
         view(data, place, buffer)
@@ -148,7 +151,8 @@ pub(crate) fn of_plain(
     // values are checked in one piece, which is cut only around the other lengths.
     const NOT_ASCII: usize = 0x8080_8080;
     if text {
-        let (mut piece, mut at) = (0, 0);
+        let mut piece = 0;
+        let mut at = 0;
         for len in out.iter().map(len).take_while(|_| length_bits & NOT_ASCII != 0) {
             if len & NOT_ASCII != 0 {
                 check_utf8(&region[piece..at])?;

@@ -32,7 +32,8 @@ pub(super) fn elements(array: &ArrayRef, present: Option<&NullBuffer>) -> Elemen
         DataType::ListView(_) => by_views(array.as_list_view::<i32>(), present),
         DataType::LargeListView(_) => by_views(array.as_list_view::<i64>(), present),
         _ => {
-            let (lists, len) = (array.as_fixed_size_list(), array.len() as i64);
+            let lists = array.as_fixed_size_list();
+            let len = array.len() as i64;
             let size = i64::from(lists.value_length());
             let offsets: Vec<i64> = (0..=len).map(|slot| slot * size).collect();
             by_offsets(&offsets, lists.values(), present)
@@ -50,7 +51,8 @@ fn by_offsets<O: OffsetSizeTrait>(
     if absent.is_some_and(|absent| absent.set_indices().any(|slot| !range(slot).is_empty())) {
         return gather(offsets.len() - 1, range, values, present);
     }
-    let (first, last) = (offsets[0].as_usize(), offsets[offsets.len() - 1].as_usize());
+    let first = offsets[0].as_usize();
+    let last = offsets[offsets.len() - 1].as_usize();
     let offsets = offsets.iter().map(|offset| (offset.as_usize() - first) as i64);
     Ok((offsets.collect(), values.slice(first, last - first)))
 }
@@ -59,7 +61,8 @@ fn by_views<O: OffsetSizeTrait>(
     lists: &GenericListViewArray<O>,
     present: Option<&NullBuffer>,
 ) -> Elements {
-    let (starts, sizes) = (lists.value_offsets(), lists.value_sizes());
+    let starts = lists.value_offsets();
+    let sizes = lists.value_sizes();
     let range = |slot: usize| starts[slot].as_usize()..(starts[slot] + sizes[slot]).as_usize();
     gather(sizes.len(), range, lists.values(), present)
 }

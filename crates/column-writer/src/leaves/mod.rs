@@ -50,7 +50,8 @@ fn descend(
 ) -> Result<(), Error> {
     let expected = value_type(field.data_type());
     if !is_stored_alike(expected, value_type(array.data_type())) {
-        let (expected, found) = (expected.clone(), array.data_type().clone());
+        let expected = expected.clone();
+        let found = array.data_type().clone();
         return Err(Error::WrongType { expected, found });
     }
     let array = unpack(array)?;

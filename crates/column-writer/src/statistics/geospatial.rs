@@ -22,7 +22,8 @@ impl Extent {
     }
 
     fn geometry(&mut self, cursor: &mut Cursor<'_>) -> Option<()> {
-        let (mut pending, mut is_outermost) = (1u64, true);
+        let mut pending = 1u64;
+        let mut is_outermost = true;
         while pending > 0 {
             cursor.is_big_endian = cursor.take::<1>().filter(|&[order]| order <= 1)? == [0];
             let kind = cursor.count()?;
@@ -61,7 +62,8 @@ impl Extent {
 
     pub fn statistics(&self) -> Option<GeospatialStatistics> {
         let [x, y, z, m] = self.axes;
-        let ((zmin, zmax), (mmin, mmax)) = (z.unzip(), m.unzip());
+        let (zmin, zmax) = z.unzip();
+        let (mmin, mmax) = m.unzip();
         let bbox = x.zip(y).map(|((xmin, xmax), (ymin, ymax))| BoundingBox {
             xmin,
             xmax,

@@ -136,7 +136,8 @@ impl Order {
         self,
         all: impl Iterator<Item = &'a Bounds> + Clone,
     ) -> Option<(&'a Bound, &'a Bound)> {
-        let (minima, maxima) = (all.clone().map(|it| &it.min), all.map(|it| &it.max));
+        let minima = all.clone().map(|it| &it.min);
+        let maxima = all.map(|it| &it.max);
         let compare = |left: &Bound, right: &Bound| self.compare(&left.bytes, &right.bytes);
         let min = minima.min_by(|a, b| compare(a, b).then(b.is_exact.cmp(&a.is_exact)));
         min.zip(maxima.max_by(|a, b| compare(a, b).then(a.is_exact.cmp(&b.is_exact))))

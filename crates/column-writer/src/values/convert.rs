@@ -110,7 +110,8 @@ fn each<A: Pod + Debug, B: Pod>(
 
 /// Each store has sixteen bytes, of which the next overwrites the spare ones.
 fn big_endian(values: &[i128], width: usize, out: &mut MutableBuffer) -> Result<(), Error> {
-    let (start, spare_bits) = (out.len(), 8 * (16 - width));
+    let start = out.len();
+    let spare_bits = 8 * (16 - width);
     let end = start + values.len() * width;
     out.resize(end + 16, 0);
     for (&value, at) in values.iter().zip((start..).step_by(width)) {

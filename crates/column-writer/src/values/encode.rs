@@ -12,7 +12,8 @@ impl Slice<'_> {
     /// Appends the values in `encoding`, which must be one of their type's.
     pub fn encode(self, encoding: Encoding, body: &mut Body) {
         use {Encoding::*, Slice::*};
-        let (start, out) = (body.bytes.len(), &mut body.bytes);
+        let start = body.bytes.len();
+        let out = &mut body.bytes;
         match (encoding, self) {
             (Plain, Booleans(bits)) => lamella_plain::boolean::encode_bits(bits, out),
             (Plain, Fixed { bytes, .. }) => out.extend_from_slice(bytes),

@@ -56,7 +56,9 @@ impl<'a> Strings<'a> {
             Self::Offsets(offsets, _) => (offsets[slots.end] - offsets[slots.start]) as usize,
             Self::LargeOffsets(offsets, _) => (offsets[slots.end] - offsets[slots.start]) as usize,
             Self::Dictionary { keys, entries } => {
-                let (len, entries, mut sum) = (entries.len(), Self::of(entries), 0);
+                let len = entries.len();
+                let entries = Self::of(entries);
+                let mut sum = 0;
                 // The key of a null may be anything.
                 each_key(keys, slots, None, |key| {
                     sum += if key < len { entries.locate(key).1.len() } else { 0 };
@@ -248,7 +250,8 @@ impl ByteArrays {
 }
 
 fn join<O: ArrowNativeType>(from: &[O], data: &[u8], offsets: &mut Vec<u32>, out: &mut [u8]) {
-    let (first, end) = (from[0].as_usize(), offsets[offsets.len() - 1]);
+    let first = from[0].as_usize();
+    let end = offsets[offsets.len() - 1];
     let data = &data[first..from[from.len() - 1].as_usize()];
     out[..data.len()].copy_from_slice(data);
     offsets.extend(from[1..].iter().map(|offset| (offset.as_usize() - first) as u32 + end));

@@ -63,7 +63,8 @@ impl ColumnWriter {
 
 /// Sized as if all were distinct, then shrunk to fit those that are.
 fn bloom_filter(hashes: &[u64], rate: f64) -> Vec<u8> {
-    let (mut filter, mut bytes) = (BloomFilter::new(hashes.len() as u64, rate), Vec::new());
+    let mut filter = BloomFilter::new(hashes.len() as u64, rate);
+    let mut bytes = Vec::new();
     hashes.iter().for_each(|&hash| filter.insert_hash(hash));
     filter.shrink_to(rate);
     filter.write(&mut bytes);

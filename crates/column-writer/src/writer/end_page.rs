@@ -113,7 +113,8 @@ impl ColumnWriter {
     /// Leaves the open page's body in `workspace`. Returns its number of values, their encoding,
     /// and where each kind of level ends.
     fn encode_page(&mut self, workspace: &mut Workspace) -> (usize, Encoding, [usize; 2]) {
-        let (staged, body) = (self.values.as_slice(), workspace.body.clear());
+        let staged = self.values.as_slice();
+        let body = workspace.body.clear();
         let len = self.chunk.live_dictionary().map_or(staged.len(), |it| it.indexes.len());
         let level_ends = self.levels.encode(len, self.settings.page_version, &mut body.bytes);
         body.cuts.extend(level_ends);

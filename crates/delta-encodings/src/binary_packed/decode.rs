@@ -64,7 +64,8 @@ pub(crate) struct Integers {
 impl Integers {
     pub fn new(input: &[u8], at: usize) -> Result<Self, Error> {
         let Header { count: remaining, first, blocks } = Header::parse(input, at)?;
-        let (at_first, last) = (remaining > 0, first);
+        let at_first = remaining > 0;
+        let last = first;
         Ok(Self { remaining, at_first, last, blocks, start: 0, width: BitWidth::ZERO, left: 0 })
     }
 
@@ -171,8 +172,10 @@ impl Integers {
         input: &[u8],
         out: &mut [T],
     ) -> Result<usize, Error> {
-        let (width, len) = (self.width, self.left.min(out.len()));
-        let (first, step) = (self.blocks.miniblock_len - self.left, self.blocks.min_delta);
+        let width = self.width;
+        let len = self.left.min(out.len());
+        let first = self.blocks.miniblock_len - self.left;
+        let step = self.blocks.min_delta;
         let bytes = input.get(self.start..);
         let bytes = bytes.filter(|bytes| width.bytes_for(first + len) <= bytes.len());
         let bytes = bytes.ok_or(Error::Truncated)?;

@@ -49,7 +49,8 @@ impl<B: AsRef<[u8]>> Decoder<B> {
     /// The longest prefix among the next `count` values and all before them. Those values take no
     /// more than this each, and the input's length on top.
     pub fn longest_prefix(&mut self, count: usize) -> Result<usize, Error> {
-        let (after, state) = (self.remaining().saturating_sub(count), &mut *self.state);
+        let after = self.remaining().saturating_sub(count);
+        let state = &mut *self.state;
         while state.scout.remaining > after {
             let prefixes = &mut [0; BATCH][..state.scout.remaining.min(BATCH)];
             state.scout.read_u32(self.input.as_ref(), prefixes)?;
@@ -129,7 +130,8 @@ impl State {
         lengths: &mut [u32],
         bytes: &mut [u8],
     ) -> Result<(usize, usize), Error> {
-        let (mut count, mut size) = (0, 0);
+        let mut count = 0;
+        let mut size = 0;
         while count < lengths.len() {
             self.refill(input)?;
             let batch = self.next..self.prefixes.len().min(self.next + lengths.len() - count);
@@ -140,7 +142,8 @@ impl State {
                 suffixes: &self.suffixes[batch.clone()],
                 longest: self.longest,
             };
-            let (lengths, bytes) = (&mut lengths[count..], &mut bytes[size..]);
+            let lengths = &mut lengths[count..];
+            let bytes = &mut bytes[size..];
             let rebuilt = dispatch!(lamella_kernels::level(), simd => {
                 self.previous.rebuild(simd, pending, lengths, bytes)
             });

@@ -8,7 +8,8 @@ use crate::length_byte_array::length;
 pub fn encode<'a>(values: impl IntoIterator<Item = &'a [u8]>, out: &mut Vec<u8>) {
     let values = values.into_iter();
     let count = values.size_hint().0;
-    let (mut prefixes, mut suffixes) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    let mut prefixes = Vec::with_capacity(count);
+    let mut suffixes = Vec::with_capacity(count);
     let mut bytes = Vec::new();
     let mut previous: &[u8] = &[];
     values.for_each(|value| {

@@ -71,11 +71,14 @@ impl Previous {
         lengths: &mut [u32],
         out: &mut [u8],
     ) -> Result<(usize, usize), Error> {
-        let (mut count, mut size) = (0, 0);
+        let mut count = 0;
+        let mut size = 0;
         loop {
-            let (prefixes, suffixes) = (&prefixes[count..], &suffixes[count..]);
+            let prefixes = &prefixes[count..];
+            let suffixes = &suffixes[count..];
             let pending = Pending { input, at, prefixes, suffixes, longest };
-            let (lengths_left, room) = (&mut lengths[count..], &mut out[size..]);
+            let lengths_left = &mut lengths[count..];
+            let room = &mut out[size..];
             let (values, bytes) = match longest {
                 0..=32 => self.blend::<S, 1>(simd, pending, lengths_left, room),
                 33..=64 => self.blend::<S, 2>(simd, pending, lengths_left, room),
@@ -115,7 +118,10 @@ impl Previous {
         for k in 0..N {
             value[k] = u8x32::load_array(simd, kept[k]);
         }
-        let (mut next, mut len, mut count, mut size) = (*at, self.len, 0, 0);
+        let mut next = *at;
+        let mut len = self.len;
+        let mut count = 0;
+        let mut size = 0;
         for ((&prefix, &suffix), length) in prefixes.iter().zip(suffixes).zip(lengths) {
             let start = next.wrapping_sub(prefix as usize);
             if prefix as usize > len || start > last_source || size > last_room {

@@ -85,7 +85,8 @@ impl Codec for Prefixes {
     }
 
     fn read(&self, decoder: &mut Self::Decoder<'_>, len: usize) -> Outcome<Vec<Vec<u8>>> {
-        let (mut values, mut lengths) = (Vec::new(), vec![0; len]);
+        let mut values = Vec::new();
+        let mut lengths = vec![0; len];
         while values.len() < len {
             // Sometimes there is room for just the next value, and sometimes for many.
             let mut bytes = vec![0; decoder.peek_len()? + values.len() % 5 * 2000];
@@ -120,7 +121,8 @@ fn by_prefix() {
 #[test]
 fn the_specs_examples() {
     fn check(codec: &impl Codec<Value = Vec<u8>>, values: [&str; 4], bytes: &[u8]) {
-        let (values, mut out) = (values.map(Vec::from), Vec::new());
+        let values = values.map(Vec::from);
+        let mut out = Vec::new();
         codec.encode(&values, &mut out);
         assert_eq!(out, bytes);
         decodes(codec, bytes, &values);

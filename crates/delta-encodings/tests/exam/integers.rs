@@ -37,7 +37,9 @@ impl<T: Value + Word + Debug> Codec for Integers<T> {
     type Decoder<'a> = Decoder<&'a [u8]>;
 
     fn generate(&self, random: &mut Random, len: usize) -> Vec<T> {
-        let (mut last, step, mut width) = (random.bits(64), random.bits(64), 0);
+        let mut last = random.bits(64);
+        let step = random.bits(64);
+        let mut width = 0;
         let next = |_| {
             if random.one_in(100) {
                 width = random.below(T::BITS as usize + 1) as u32;
@@ -87,7 +89,8 @@ pub fn foreign(values: &[i64], block: usize, miniblocks: usize) -> Vec<u8> {
     let deltas: Vec<i64> = values.windows(2).map(|pair| pair[1] - pair[0]).collect();
     for deltas in deltas.chunks(block) {
         let least = *deltas.iter().min().unwrap();
-        let (mut widths, mut bodies) = (vec![0xEE; miniblocks], Vec::new());
+        let mut widths = vec![0xEE; miniblocks];
+        let mut bodies = Vec::new();
         for (deltas, byte) in deltas.chunks(block / miniblocks).zip(&mut widths) {
             let mut deltas: Vec<u64> = deltas.iter().map(|delta| (delta - least) as u64).collect();
             let width = BitWidth::of(*deltas.iter().max().unwrap());

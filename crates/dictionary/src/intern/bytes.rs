@@ -14,7 +14,8 @@ const FEW_ENTRIES: usize = 64;
 
 /// For each length, the bytes of a view that hold the value.
 static VALUE_BYTES: [u128; INLINE + 1] = {
-    let (mut masks, mut len) = ([0; INLINE + 1], 0);
+    let mut masks = [0; INLINE + 1];
+    let mut len = 0;
     while len <= INLINE {
         masks[len] = ((1 << (8 * len)) - 1) << 32;
         len += 1;
@@ -91,7 +92,8 @@ impl Interner {
         }
         // Views that came out of a dictionary repeat bit for bit, so the long ones too can be
         // known by sight. Those that do not repeat soon fill the table.
-        let (mut seen, mut count) = (Table::default(), 0);
+        let mut seen = Table::default();
+        let mut count = 0;
         for (&view, index) in pairs {
             *index = match count > 2 * FEW_ENTRIES {
                 true => self.intern_view(view, &find),

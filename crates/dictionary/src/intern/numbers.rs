@@ -37,7 +37,8 @@ impl<T: Copy + Default + Eq + Hash + Into<u64>> NumberInterner<T> {
         if !bounds.is_some_and(|(least, greatest)| self.cover(least, greatest, values.len())) {
             return pairs.for_each(|(&value, index)| *index = self.intern(value));
         }
-        let (mut window, start) = (std::mem::take(&mut self.window), self.start);
+        let mut window = std::mem::take(&mut self.window);
+        let start = self.start;
         for (&value, index) in pairs {
             let at = Self::distance(start, value) as usize;
             *index = match window.get(at) {

@@ -59,7 +59,8 @@ impl<K: Copy + Default + Eq + Hash> Table<K> {
                 self.slots[at] = slot;
             }
         }
-        let (at, index) = (self.place(key), add());
+        let at = self.place(key);
+        let index = add();
         self.slots[at] = (key, index);
         index
     }

@@ -41,9 +41,10 @@ pub(super) struct ChunkSlot {
 pub(super) fn fields(inspector: &Inspector) -> Vec<Field> {
     fn add(nodes: Vec<SchemaNode>, prefix: &str, depth: usize, out: &mut Vec<Field>) {
         for mut node in nodes {
-            let (path, children) = (format!("{prefix}{}", node.name), node.children.split_off(0));
-            let (prefix, column) =
-                (format!("{path}."), node.physical_type.as_ref().map(|_| node.columns.start));
+            let path = format!("{prefix}{}", node.name);
+            let children = node.children.split_off(0);
+            let prefix = format!("{path}.");
+            let column = node.physical_type.as_ref().map(|_| node.columns.start);
             out.push(Field { path, depth, column, node });
             add(children, &prefix, depth + 1, out);
         }

@@ -75,7 +75,8 @@ const RULES: [Rule; 5] = [
 impl Inspector {
     /// What could be done better, going by the footer alone.
     pub fn advice(&self) -> Vec<Advice> {
-        let (footer, size) = (self.footer(), self.file().source().len());
+        let footer = self.footer();
+        let size = self.file().source().len();
         let mut advice = Vec::new();
         let mut add =
             |code, message: String| advice.push(Advice { code, message, columns: Vec::new() });
@@ -92,7 +93,8 @@ impl Inspector {
             );
         }
         if let Some(group) = groups.iter().find(|group| group.size > HUGE_GROUP) {
-            let (number, size) = (group.number, group.size >> 20);
+            let number = group.number;
+            let size = group.size >> 20;
             add(
                 "huge_row_group",
                 format!(
@@ -110,7 +112,8 @@ impl Inspector {
             );
         }
 
-        let (mut found, mut indexed) = (RULES.map(|_| BTreeSet::new()), false);
+        let mut found = RULES.map(|_| BTreeSet::new());
+        let mut indexed = false;
         for leaf in (0..footer.schema().num_columns()).filter_map(|column| self.column(column).ok())
         {
             for group in groups.iter().filter(|group| !group.rows.is_empty()) {

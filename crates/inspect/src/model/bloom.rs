@@ -84,7 +84,8 @@ impl Inspector {
                 }
                 None => Ok(Vec::new()),
             };
-            let (hashes, reason) = (asked.clone().unwrap_or_default(), asked.err());
+            let hashes = asked.clone().unwrap_or_default();
+            let reason = asked.err();
             let verdict = match reason {
                 Some(_) => Verdict::Unknown,
                 None if hashes.iter().any(|it| it.bits.iter().all(|bit| bit.set)) => Verdict::Maybe,
@@ -112,12 +113,15 @@ impl Inspector {
             Ok(hashes) => hashes,
             Err(doubt) => return Ok(Err(format!("Bloom filters are of no use here: {doubt}"))),
         };
-        let (offset, layout) = (filter.offset, filter.layout);
+        let offset = filter.offset;
+        let layout = filter.layout;
         let probes = hashes.into_iter().map(|hash| {
-            let (place, mut block) = (layout.block(hash), [0; BLOCK_BYTES]);
+            let place = layout.block(hash);
+            let mut block = [0; BLOCK_BYTES];
             let start = offset.saturating_add(place.start as i64);
             block.copy_from_slice(&filter.read(place.clone())?);
-            let (words, bits) = (block.as_chunks().0, block_bits(&block, hash));
+            let words = block.as_chunks().0;
+            let bits = block_bits(&block, hash);
             Ok(HashProbe {
                 hash: format!("{hash:016x}"),
                 block: (place.start - layout.bitset().start) / BLOCK_BYTES,

@@ -82,7 +82,8 @@ pub struct ColumnSummary {
 impl Inspector {
     /// One column chunk.
     pub fn chunk(&self, row_group: usize, column: usize) -> Result<ChunkSummary> {
-        let (leaf, entry) = (self.column(column)?, self.stated_chunk(row_group, column)?);
+        let leaf = self.column(column)?;
+        let entry = self.stated_chunk(row_group, column)?;
         let chunk = &entry.chunk;
         let absent = ColumnMetaData::default();
         let meta = chunk.meta_data.as_ref().unwrap_or(&absent);

@@ -48,7 +48,8 @@ impl Inspector {
     /// The whole file, with no gap or overlap. Neighbours of one kind are joined, but for the pages
     /// of different row groups.
     pub fn map(&self) -> Vec<Region> {
-        let (footer, size) = (self.footer_range(), self.file().source().len());
+        let footer = self.footer_range();
+        let size = self.file().source().len();
         let whole = |kind, bytes| Region { kind, bytes, row_group: None, column: None };
         let mut regions: Vec<_> =
             (0..self.footer().row_groups().len()).flat_map(|group| self.regions(group)).collect();

@@ -83,7 +83,8 @@ pub struct SchemaNode {
 impl Inspector {
     /// The file as a whole.
     pub fn overview(&self) -> Overview {
-        let (footer, source) = (self.footer(), self.file().source());
+        let footer = self.footer();
+        let source = self.file().source();
         let text = |bytes| text_or_hex(bytes, usize::MAX);
         let key_values = footer.key_values().into_iter();
         Overview {

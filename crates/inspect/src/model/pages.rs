@@ -84,9 +84,11 @@ impl Inspector {
         wanted: Range<u64>,
         check_crcs: bool,
     ) -> Result<PageList> {
-        let (leaf, chunk) = (self.column(column)?, self.stated_chunk(row_group, column)?);
+        let leaf = self.column(column)?;
+        let chunk = self.stated_chunk(row_group, column)?;
         let mut walk = Walk::new(self.file().chunk_of(row_group, column)?);
-        let (mut input, mut list) = (self.file().chunk_input(), PageList::default());
+        let mut input = self.file().chunk_input();
+        let mut list = PageList::default();
         let context = chunk.chunk.meta_data.as_ref().map(|meta| (&leaf, meta));
         let mut walk_all = || -> Result<()> {
             while let Some(page) = walk.next(&mut input)? {

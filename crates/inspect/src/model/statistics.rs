@@ -66,7 +66,8 @@ pub(crate) fn indexed<'a>(
     page: &lamella_page_index::PageBounds<'a>,
 ) -> lamella_page_header::Statistics<'a> {
     let (min_value, max_value) = page.bounds.unzip();
-    let (null_count, nan_count) = (page.null_count, page.nan_count);
+    let null_count = page.null_count;
+    let nan_count = page.nan_count;
     lamella_page_header::Statistics {
         min_value,
         max_value,

@@ -47,8 +47,10 @@ pub(super) fn mend(
     input: &mut Input,
     out: &mut Vec<u8>,
 ) -> Result<Chunk> {
-    let (start, quirks) = (out.len() as u64, original.quirks);
-    let (mut stream, mut workspace) = (PageStream::new(original), Workspace::default());
+    let start = out.len() as u64;
+    let quirks = original.quirks;
+    let mut stream = PageStream::new(original);
+    let mut workspace = Workspace::default();
     let mut copy = |page: &Page, out: &mut Vec<u8>| -> Result<()> {
         put(page.layout.content, &stream.load(page, input, &mut workspace)?, out);
         Ok(())
@@ -66,7 +68,9 @@ pub(super) fn mend(
     let layout = DataLayout { entries: padding as usize, encoding: Encoding::Plain, framing };
     put(Content::Data(layout), &[repetition, definition].concat(), out);
 
-    let (mut rows, mut entries, mut dictionary) = (padding, padding, None);
+    let mut rows = padding;
+    let mut entries = padding;
+    let mut dictionary = None;
     for placed in pages {
         if let Some(page) = placed.dictionary.filter(|page| Some(page.position) != dictionary) {
             copy(&page, out)?;

@@ -190,7 +190,8 @@ fn place(
     chunks: &[CheckedChunk],
     broken: &HashSet<u64>,
 ) -> Vec<Placement> {
-    let (footer, rows) = (inspector.footer(), inspector.footer().row_groups()[row_group].num_rows);
+    let footer = inspector.footer();
+    let rows = inspector.footer().row_groups()[row_group].num_rows;
     let columns = footer.schema().columns().zip(chunks);
     let mut placements: Vec<_> =
         columns.map(|(column, chunk)| Placement::of(chunk, column, rows, broken)).collect();

@@ -63,7 +63,9 @@ impl Placement {
         let index = chunk.index.as_deref().filter(|_| !splits_rows);
         let first_rows = first_rows(&stretches, rows, index);
 
-        let (mut placement, mut end, mut cause) = (Self::default(), 0, None);
+        let mut placement = Self::default();
+        let mut end = 0;
+        let mut cause = None;
         let lose = |placement: &mut Self, rows: Range<u64>, cause: String| {
             // Unless pages are known to end with their rows, the row before may have gone on.
             let last = placement.pages.last().map(|last| last.page.layout.content);
@@ -115,7 +117,8 @@ impl Stretch<'_> {
 }
 
 fn stretches<'a>(pieces: &'a [Piece], is_flat: bool, broken: &HashSet<u64>) -> Vec<Stretch<'a>> {
-    let (mut stretches, mut dictionary) = (Vec::new(), None);
+    let mut stretches = Vec::new();
+    let mut dictionary = None;
     for piece in pieces {
         let has_crc = |page: Option<Page>| page.is_some_and(|page| page.layout.crc.is_some());
         let own = match &piece.tally {
@@ -183,7 +186,8 @@ fn first_rows(
     if let Some((first, last)) =
         stretches.iter().position(is_damaged).zip(stretches.iter().rposition(is_damaged))
     {
-        let (before, after) = (&stretches[..first], &stretches[last + 1..]);
+        let before = &stretches[..first];
+        let after = &stretches[last + 1..];
         if let Some((_, tail)) =
             sum(before).zip(sum(after)).filter(|(head, tail)| head + tail <= rows)
         {

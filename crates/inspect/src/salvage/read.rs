@@ -39,7 +39,8 @@ struct Stretch {
 
 impl<'a> GroupReader<'a> {
     pub fn new(salvage: &'a Salvage, row_group: usize, plan: &'a GroupPlan) -> Result<Self> {
-        let (file, footer) = (salvage.inspector.file(), salvage.inspector.footer());
+        let file = salvage.inspector.file();
+        let footer = salvage.inspector.footer();
         let is_whole =
             |at: &usize| plan.damaged.binary_search_by_key(at, |it| it.position).is_err();
         let fields = &salvage.mapping.fields;
@@ -105,17 +106,19 @@ impl<'a> GroupReader<'a> {
     }
 
     fn open(&self, field: &DamagedField, node: &Node, rows: Range<u64>) -> Result<Stretch> {
-        let (file, schema) =
-            (self.salvage.inspector.file(), self.salvage.inspector.footer().schema());
+        let file = self.salvage.inspector.file();
+        let schema = self.salvage.inspector.footer().schema();
         let pages: Vec<_> = field.leaves.iter().map(|leaf| leaf.covering(&rows)).collect();
         let start = |pages: &[super::placement::Placed]| {
             pages.first().map_or(rows.start, |page| page.rows.start)
         };
         let earliest = pages.iter().map(|pages| start(pages)).min().unwrap_or(rows.start);
-        let (mut bytes, mut chunks, mut input) = (Vec::new(), Vec::new(), file.chunk_input());
+        let mut bytes = Vec::new();
+        let mut chunks = Vec::new();
+        let mut input = file.chunk_input();
         for (column, pages) in columns(node).into_iter().zip(&pages) {
-            let (original, padding) =
-                (file.chunk_of(self.row_group, column)?, start(pages) - earliest + 1);
+            let original = file.chunk_of(self.row_group, column)?;
+            let padding = start(pages) - earliest + 1;
             chunks.push((
                 mend(original, schema.column(column), padding, pages, &mut input, &mut bytes)?,
                 NO_BUDGET,

@@ -34,14 +34,17 @@ impl Claims<'_> {
 
     /// A bound that some value of `tally` lies beyond. It is a quirk if filters already ignore it.
     pub fn bounds(&self, whose: &str, stated: &Statistics, tally: &Tally) -> Option<Finding> {
-        let (bounds, extremes) = (stated_bounds(stated), tally.extremes.0.as_ref()?);
+        let bounds = stated_bounds(stated);
+        let extremes = tally.extremes.0.as_ref()?;
         let sides = [("minimum", Ordering::Less), ("maximum", Ordering::Greater)];
         sides.into_iter().enumerate().find_map(|(side, (name, beyond))| {
-            let (bound, value) = (bounds[side]?, &extremes[side]);
+            let bound = bounds[side]?;
+            let value = &extremes[side];
             if self.order.compare(value, bound).is_some_and(|order| order != beyond) {
                 return None;
             }
-            let (bound, value) = (self.column.literal(bound), self.column.literal(value));
+            let bound = self.column.literal(bound);
+            let value = self.column.literal(value);
             let message =
                 format!("the {name} in {whose} is {bound}, but there is a value of {value}");
             Some(match self.column.leaf.bounds(self.meta, stated) {
@@ -61,7 +64,8 @@ impl Claims<'_> {
         ];
         sides.into_iter().zip(extremes).find_map(|((name, exact, bound, within), value)| {
             let bound = bound.filter(|bound| exact == Some(true) && self.order.compare(value, bound) == Some(within))?;
-            let (bound, value) = (self.column.literal(bound), self.column.literal(value));
+            let bound = self.column.literal(bound);
+            let value = self.column.literal(value);
             Some(Finding::quirk("inexact_bounds", format!("the {name} in {whose} is {bound} and said to be exact, but the real one is {value}")))
         })
     }
@@ -99,7 +103,8 @@ impl Claims<'_> {
             findings.push(Finding::quirk("zero_crc", message));
         }
         if let Some(v2) = &header.data_page_header_v2 {
-            let (stated, found) = ((v2.num_rows, v2.num_nulls), (tally.rows, tally.nulls()));
+            let stated = (v2.num_rows, v2.num_nulls);
+            let found = (tally.rows, tally.nulls());
             if (stated.0 as u64, stated.1 as u64) != found {
                 let message = format!(
                     "the header states {} rows and {} nulls, but there are {} and {}",
@@ -176,7 +181,8 @@ impl Claims<'_> {
             let stated = stated.as_deref().unwrap_or_default();
             !stated.is_empty() && !stated.iter().map(|&it| it as u64).eq(counts.iter().copied())
         };
-        let (flat, rows) = ([chunk.nulls(), chunk.values], [chunk.rows]);
+        let flat = [chunk.nulls(), chunk.values];
+        let rows = [chunk.rows];
         let [repetition, definition] = match chunk.definition.is_empty() {
             true => [&rows[..], &flat[usize::from(self.column.field.max_definition() == 0)..]],
             false => [&chunk.repetition[..], &chunk.definition],

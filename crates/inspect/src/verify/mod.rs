@@ -53,7 +53,9 @@ impl Inspector {
     pub fn verify(&self, threads: usize) -> Report {
         let (mut findings, parts) =
             self.check_chunks(threads, || self.check_footer(), Gathered::add);
-        let (mut pages, mut checksums, mut neighbour) = (0, 0, (0, Vec::new()));
+        let mut pages = 0;
+        let mut checksums = 0;
+        let mut neighbour = (0, Vec::new());
         let regions = self.check_regions(parts.iter().flat_map(|part| &part.regions).collect());
         for part in parts {
             findings.extend(part.findings);
@@ -83,9 +85,11 @@ impl Inspector {
         meanwhile: impl FnOnce() -> M,
         keep: impl Fn(&mut T, usize, CheckedChunk) + Sync,
     ) -> (M, Vec<T>) {
-        let (tasks, next) = (self.tasks(), AtomicUsize::new(0));
+        let tasks = self.tasks();
+        let next = AtomicUsize::new(0);
         let work = || {
-            let (mut done, mut scratch) = (Vec::new(), Scratch::default());
+            let mut done = Vec::new();
+            let mut scratch = Scratch::default();
             while let Some(task) = tasks.get(next.fetch_add(1, Ordering::Relaxed)) {
                 let places = task.clone().map(|number| self.place(number));
                 let chunks: Vec<_> =
@@ -112,7 +116,8 @@ impl Inspector {
         };
         thread::scope(|scope| {
             let others: Vec<_> = (1..threads.min(tasks.len())).map(|_| scope.spawn(work)).collect();
-            let (own, mut done) = (meanwhile(), work());
+            let own = meanwhile();
+            let mut done = work();
             for other in others {
                 done.extend(other.join().unwrap_or_else(|panic| panic::resume_unwind(panic)));
             }
@@ -123,7 +128,8 @@ impl Inspector {
 
     fn tasks(&self) -> Vec<Range<usize>> {
         let footer = self.footer();
-        let (mut tasks, mut bytes) = (Vec::<Range<usize>>::new(), u64::MAX);
+        let mut tasks = Vec::<Range<usize>>::new();
+        let mut bytes = u64::MAX;
         let columns = footer.schema().num_columns();
         for number in 0..footer.row_groups().len() * columns {
             let (row_group, column) = self.place(number);

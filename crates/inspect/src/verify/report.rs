@@ -65,7 +65,8 @@ impl Report {
 
 impl Finding {
     pub(super) fn error(code: &'static str, message: impl Into<String>) -> Self {
-        let (severity, message) = (Severity::Error, message.into());
+        let severity = Severity::Error;
+        let message = message.into();
         Self {
             severity,
             code,

@@ -9,7 +9,8 @@ use crate::model::{Region, RegionKind};
 
 impl Inspector {
     pub(super) fn check_footer(&self) -> Vec<Finding> {
-        let (footer, mut findings) = (self.footer(), Vec::new());
+        let footer = self.footer();
+        let mut findings = Vec::new();
         let head = 0..MAGIC.len() as u64;
         if !self.bytes(head.clone()).is_ok_and(|it| *it == MAGIC || *it == ENCRYPTED_MAGIC) {
             findings.push(Finding {
@@ -22,7 +23,8 @@ impl Inspector {
         {
             findings.push(Finding::error("schema", error.to_string()));
         }
-        let (stated, rows) = (footer.stated_rows(), footer.num_rows());
+        let stated = footer.stated_rows();
+        let rows = footer.num_rows();
         if stated != Some(rows as i64) {
             let stated = stated.map_or("no".into(), |rows| rows.to_string());
             findings.push(Finding::quirk(
@@ -41,10 +43,12 @@ impl Inspector {
     /// Checks that `regions` lie between the magic and the footer, each on bytes of its own.
     pub(super) fn check_regions(&self, mut regions: Vec<&Region>) -> Vec<Finding> {
         regions.sort_by_key(|region| region.bytes.start);
-        let (data_end, mut findings) = (self.footer_range().start, Vec::new());
+        let data_end = self.footer_range().start;
+        let mut findings = Vec::new();
         let mut before: Option<&Region> = None;
         for region in regions {
-            let (what, bytes) = (noun(region.kind), &region.bytes);
+            let what = noun(region.kind);
+            let bytes = &region.bytes;
             let outside = bytes.start < MAGIC.len() as u64 || bytes.end > data_end;
             let finding = match before.filter(|before| before.bytes.end > bytes.start) {
                 _ if outside => {
@@ -66,7 +70,8 @@ impl Inspector {
                     ))
                 }
                 Some(other) => {
-                    let (kind, start) = (noun(other.kind), other.bytes.start);
+                    let kind = noun(other.kind);
+                    let start = other.bytes.start;
                     Some(Finding::error(
                         "overlap",
                         format!("the {what} overlaps the {kind} that starts at byte {start}"),
@@ -100,7 +105,9 @@ impl Inspector {
             .ancestry()
             .nth(own.len() - 1 - depth)
             .filter(|it| it.column_range().start < column)?;
-        let (path, own, before) = (group.path().join("."), own[depth], before[depth]);
+        let path = group.path().join(".");
+        let own = own[depth];
+        let before = before[depth];
         let message = format!(
             "by this column's levels {path:?} occurs {own} times, but by those of the column before, {before} times"
         );

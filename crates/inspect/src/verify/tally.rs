@@ -47,7 +47,8 @@ impl Tally {
         count(entries.definition, entries.len, column.max_definition(), &mut self.definition);
         self.rows = self.repetition[0];
         for list in column.ancestry().filter(|field| field.is_repeated()) {
-            let (repetition, definition) = (list.max_repetition(), list.max_definition());
+            let repetition = list.max_repetition();
+            let definition = list.max_definition();
             let levels = entries.repetition.iter().zip(entries.definition);
             self.has_stray_level |= dispatch!(lamella_kernels::level(), _ => {
                 levels.fold(false, |any, (&r, &d)| any | (r == repetition) & (d < definition))

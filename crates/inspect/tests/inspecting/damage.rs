@@ -57,7 +57,8 @@ pub fn with_arrow_rs(batches: &[RecordBatch], properties: WriterProperties) -> V
 /// Five lists in four version 1 pages, as older writers cut them: row 1 spans two, and row 2 three.
 pub fn with_split_rows() -> Vec<u8> {
     let pages: [&[u8]; 4] = [&[0, 1, 0], &[1, 0, 1], &[1, 1], &[1, 0, 0, 1]];
-    let (mut bytes, mut values) = (b"PAR1".to_vec(), 0_i32..);
+    let mut bytes = b"PAR1".to_vec();
+    let mut values = 0_i32..;
     for repetition in pages {
         let mut body = Vec::new();
         for levels in [repetition, &vec![1; repetition.len()]] {
@@ -146,7 +147,8 @@ pub fn rows(bytes: &[u8]) -> Rows {
 
 /// Checks that `salvage` gives the `truth`, less exactly what it reports as lost.
 pub fn check(salvage: &Salvage, truth: &Rows) -> Recovery {
-    let (recovery, mut found) = (salvage.recovery(), Rows::new());
+    let recovery = salvage.recovery();
+    let mut found = Rows::new();
     let read = salvage.read(|batch| {
         found.extend(text(&batch));
         lamella_inspect::Result::<()>::Ok(())

@@ -16,8 +16,10 @@ fn rebuild(cut: &[u8], like: &[u8], row_group_rows: Option<u64>) -> Result<Salva
 /// Cuts the file evenly throughout, and on either side of the end of each chunk.
 fn recovers_every_whole_row_group(writer: &str) {
     let bytes = written_by(writer);
-    let (inspector, truth) = (inspect(&bytes), rows(&bytes));
-    let (groups, footer) = (inspector.row_groups(), inspector.overview().footer.start);
+    let inspector = inspect(&bytes);
+    let truth = rows(&bytes);
+    let groups = inspector.row_groups();
+    let footer = inspector.overview().footer.start;
     let ends = crate::chunks(&inspector)
         .map(|(group, it)| inspector.chunk(group, it).unwrap().bytes.unwrap().end);
     let even = (4..bytes.len() as u64).step_by(bytes.len() / 40);
@@ -74,7 +76,8 @@ fn columns_that_cannot_be_told_apart_are_not_guessed_at() {
         .set_write_batch_size(200)
         .set_data_page_row_count_limit(200);
     let bytes = with_arrow_rs(&[batch], properties.build());
-    let (cut, truth) = (&bytes[..bytes.len() * 3 / 4], rows(&bytes));
+    let cut = &bytes[..bytes.len() * 3 / 4];
+    let truth = rows(&bytes);
 
     let unsure = check(&rebuild(cut, &bytes, None).unwrap(), &truth);
     let tail = unsure.tail.unwrap();

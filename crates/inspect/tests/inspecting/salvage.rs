@@ -49,7 +49,8 @@ fn an_empty_row_group_is_passed_over() {
 #[test]
 fn nulls_of_a_large_fixed_size_come_a_few_at_a_time() {
     let nulls = arrow_array::new_null_array(&arrow_schema::DataType::FixedSizeBinary(1 << 20), 40);
-    let (batch, mut bytes) = (lamella::RecordBatch::try_from_iter([("n", nulls)]).unwrap(), vec![]);
+    let batch = lamella::RecordBatch::try_from_iter([("n", nulls)]).unwrap();
+    let mut bytes = vec![];
     let mut writer =
         lamella_writer::Writer::new(&mut bytes, batch.schema(), &Default::default()).unwrap();
     writer.write(&batch).unwrap();

@@ -36,7 +36,9 @@ fn every_damaged_page_is_named() {
     let page = |group, column, page| {
         inspect(&bytes).pages(group, column, page..page + 1, false).unwrap().pages.remove(0)
     };
-    let (a, b, c) = (page(0, 1, 1), page(0, 1, 3), page(2, 5, 1));
+    let a = page(0, 1, 1);
+    let b = page(0, 1, 3);
+    let c = page(2, 5, 1);
     let damaged = flipped(&flipped(&flipped(&bytes, a.bytes.start, 0), b.body, 0), c.body, 0);
     let found =
         errors(&damaged).into_iter().map(|it| (it.code, it.row_group, it.name, it.page, it.bytes));

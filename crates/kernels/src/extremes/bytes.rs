@@ -11,7 +11,8 @@ const HEAD: usize = 32;
 
 /// For each length, which bytes of a head are the value's, and what the others hold.
 static SHAPES: [[[u8; HEAD]; 2]; HEAD + 1] = {
-    let (mut shapes, mut len) = ([[[0; HEAD]; 2]; HEAD + 1], 1);
+    let mut shapes = [[[0; HEAD]; 2]; HEAD + 1];
+    let mut len = 1;
     while len <= HEAD {
         shapes[len] = shapes[len - 1];
         shapes[len][0][len - 1] = if len < HEAD { u8::MAX } else { 0 };
@@ -73,7 +74,8 @@ impl<'a> Found<'a> {
     #[inline(always)]
     fn fences<S: Simd>(&self, simd: S, sign: u8x32<S>) -> [u8x32<S>; 2] {
         let [least, greatest] = self.values;
-        let (mut low, mut high) = (padded(least), padded(greatest));
+        let mut low = padded(least);
+        let mut high = padded(greatest);
         low[HEAD - 1] = least.len().min(HEAD) as u8 + u8::from(least.len() >= HEAD);
         high[HEAD - 1] = greatest.len().min(HEAD - 1) as u8;
         [u8x32::from_slice(simd, &low) ^ sign, u8x32::from_slice(simd, &high) ^ sign]
@@ -92,7 +94,8 @@ fn head<S: Simd>(simd: S, onward: &[u8], len: usize) -> u8x32<S> {
 
 #[inline(never)]
 fn padded(bytes: &[u8]) -> [u8; HEAD] {
-    let (mut head, len) = ([0; HEAD], bytes.len().min(HEAD));
+    let mut head = [0; HEAD];
+    let len = bytes.len().min(HEAD);
     head[..len].copy_from_slice(&bytes[..len]);
     head
 }

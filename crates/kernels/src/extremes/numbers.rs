@@ -13,7 +13,8 @@ pub fn extremes<const N: usize, K: Copy + Ord>(
     let values = bytes.as_chunks().0;
     let first = key(*values.first()?);
     dispatch!(level(), _ => {
-        let (mut least, mut greatest) = (first, first);
+        let mut least = first;
+        let mut greatest = first;
         for &value in values {
             (least, greatest) = (least.min(key(value)), greatest.max(key(value)));
         }
@@ -43,10 +44,12 @@ macro_rules! floats {
             let flip = |bits: $bits| bits ^ (bits >> (<$bits>::BITS - 1) & <$bits>::MAX);
             let key = |value| flip(<$bits>::from_le_bytes(value));
             let is_nan = |key: $bits| flip(key) & <$bits>::MAX > $infinity;
-            let (mut found, mut nans) = (extremes(bytes, key)?, 0);
+            let mut found = extremes(bytes, key)?;
+            let mut nans = 0;
             // NaNs sort to the ends, so they need looking for only if one is there.
             if found.into_iter().any(is_nan) {
-                let (mut least, mut greatest) = (<$bits>::MAX, <$bits>::MIN);
+                let mut least = <$bits>::MAX;
+                let mut greatest = <$bits>::MIN;
                 dispatch!(level(), _ => for &value in bytes.as_chunks().0 {
                     let key = key(value);
                     nans += usize::from(is_nan(key));

@@ -29,7 +29,8 @@ impl BoundingBox {
     }
 
     fn meets(&self, other: &Self) -> bool {
-        let (reaches_east, reaches_west) = (self.xmax >= other.xmin, self.xmin <= other.xmax);
+        let reaches_east = self.xmax >= other.xmin;
+        let reaches_west = self.xmin <= other.xmax;
         let in_x = match (self.xmin > self.xmax, other.xmin > other.xmax) {
             (false, false) => reaches_east && reaches_west,
             (true, true) => true,

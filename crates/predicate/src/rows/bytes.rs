@@ -100,14 +100,16 @@ pub(super) fn like(pattern: &Pattern, wanted: bool, array: &dyn Array) -> Option
 
 /// Values from a page lie one after another, so one long search replaces many short ones.
 fn containing(array: &BinaryViewArray, needle: &Finder) -> Vec<u64> {
-    let (views, size) = (array.views(), needle.needle().len());
+    let views = array.views();
+    let size = needle.needle().len();
     let mut words = vec![0u64; views.len().div_ceil(64)];
     let mut mark = |row: usize| words[row / 64] |= 1 << (row % 64);
     // The rows of the current stretch, with where each starts and ends.
     let mut stretch: Vec<(usize, u32, u32)> = Vec::new();
     let mut row = 0;
     while row < views.len() {
-        let (mut buffer, mut end) = (0, 0);
+        let mut buffer = 0;
+        let mut end = 0;
         stretch.clear();
         while row < views.len() && stretch.len() < 1024 {
             let view = ByteView::from(views[row]);
@@ -129,7 +131,8 @@ fn containing(array: &BinaryViewArray, needle: &Finder) -> Vec<u64> {
         while let [(_, from, _), ..] = *left {
             let bytes = &array.data_buffers()[buffer as usize][from as usize..end as usize];
             let Some(found) = needle.find(bytes) else { break };
-            let (hit, hit_end) = (from + found as u32, from + (found + size) as u32);
+            let hit = from + found as u32;
+            let hit_end = from + (found + size) as u32;
             // The first value that reaches the end of the hit either holds it or starts later.
             left = &left[left.iter().take_while(|(_, _, end)| *end < hit_end).count()..];
             if let [(row, start, _), rest @ ..] = left

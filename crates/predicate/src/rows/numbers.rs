@@ -40,7 +40,8 @@ fn ranked<T: ArrowNativeType, R: Rank>(
     let values = &data.buffer::<T>(0)[..data.len()];
 
     // The edges that the type can hold. Each pair of them bounds a stretch unlike the first.
-    let (mut below, mut edges) = (0, Vec::new());
+    let mut below = 0;
+    let mut edges = Vec::new();
     for edge in &set.edges {
         let edge = edge.number()?;
         match R::narrow(edge) {
@@ -79,7 +80,8 @@ impl Sieve {
         let (stretches, []) = edges.as_chunks() else { return None };
         let mut sieve = Self(Box::new([false; _]));
         for [start, end] in stretches {
-            let (start, end) = (start.widen()?, end.widen()?);
+            let start = start.widen()?;
+            let end = end.widen()?;
             if end.checked_sub(start)? > 16 {
                 return None;
             }

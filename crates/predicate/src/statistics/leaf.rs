@@ -31,8 +31,9 @@ impl Leaf {
     pub fn new(footer: &Footer, column: usize, data_type: &DataType) -> Self {
         use ColumnOrder::{Ieee754TotalOrder, Int96TimestampOrder, TypeOrder};
         use LogicalType::*;
-        let (leaf, writer, data_type) =
-            (footer.schema().column(column), footer.writer(), value_type(data_type));
+        let leaf = footer.schema().column(column);
+        let writer = footer.writer();
+        let data_type = value_type(data_type);
         let storage = Storage::of(leaf, data_type);
         let unordered = leaf.has_unknown_annotation()
             || matches!(
@@ -184,7 +185,8 @@ impl Leaf {
         chunk: &ColumnMetaData,
         stated: &Statistics<'a>,
     ) -> Result<[Bound<'a>; 2], Doubt> {
-        let (new, old) = ([stated.min_value, stated.max_value], [stated.min, stated.max]);
+        let new = [stated.min_value, stated.max_value];
+        let old = [stated.min, stated.max];
         let storage =
             self.storage.filter(|_| self.order != Err(Doubt::Unordered)).ok_or(Doubt::Unordered)?;
         let (order, [min, mut max]) = match self.order {

@@ -109,8 +109,8 @@ impl Storage {
                 Some(i256::from_i128(extend(bytes, true)?.as_i128().div_euclid(unit)))
             }
             Self::Int96 { unit } if bytes.len() == 12 => {
-                let (time, day) =
-                    (extend(&bytes[..8], true)?.as_i128(), extend(&bytes[8..], true)?.as_i128());
+                let time = extend(&bytes[..8], true)?.as_i128();
+                let day = extend(&bytes[8..], true)?.as_i128();
                 (0..DAY)
                     .contains(&time)
                     .then(|| i256::from_i128(((day - EPOCH) * DAY + time).div_euclid(unit)))

@@ -73,8 +73,8 @@ pub(super) fn distrusted(
     storage: Option<Storage>,
     dictionary: bool,
 ) -> Vec<Claim> {
-    let (bytes, decimal) =
-        (storage == Some(Storage::Bytes), matches!(storage, Some(Storage::Decimal { .. })));
+    let bytes = storage == Some(Storage::Bytes);
+    let decimal = matches!(storage, Some(Storage::Decimal { .. }));
     let applies = |chunks| match chunks {
         Chunks::All => true,
         Chunks::Unsigned => matches!(storage, Some(Storage::Integer { signed: false, .. })),

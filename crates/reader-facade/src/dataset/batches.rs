@@ -44,7 +44,8 @@ struct FileBatches {
 impl FileBatches {
     /// Reads the `rows` of the result of the part numbered `number`.
     fn open(table: &Table, number: usize, rows: Range<u64>, threads: usize) -> Result<Self> {
-        let ((file, scan), (part, _)) = (table.scan(number)?, &table.parts[number]);
+        let (file, scan) = table.scan(number)?;
+        let (part, _) = &table.parts[number];
         let leaves = file.footer().schema().num_columns() as u64;
         let is_small = file.source().len().max(part.rows.saturating_mul(8 * leaves)) <= SMALL_BYTES;
         let mut scan = scan.threads(if is_small { 1 } else { threads }).offset(rows.start);
@@ -56,7 +57,8 @@ impl FileBatches {
         let conform = Some(conform.map_err(|error| part.location.blame(error))?);
         let is_filtered = table.query.filter.is_some();
         let pruned = if is_filtered { part.rows.saturating_sub(rest.total_rows()) } else { 0 };
-        let (mut batches, mut bytes) = (Self { ready: VecDeque::new(), rest, conform, pruned }, 0);
+        let mut batches = Self { ready: VecDeque::new(), rest, conform, pruned };
+        let mut bytes = 0;
         // Lists and long strings can make a small file large.
         while is_small
             && bytes < SMALL_BYTES
@@ -89,7 +91,9 @@ impl DatasetBatches {
     /// The `rows` of the table's result, on so many threads for small files and for a large one.
     pub(super) fn new(table: Table, rows: Range<u64>, (threads, inner): (usize, usize)) -> Self {
         let is_filtered = table.query.filter.is_some();
-        let (mut jobs, mut start, mut total_rows) = (Vec::new(), 0_u64, 0_u64);
+        let mut jobs = Vec::new();
+        let mut start = 0_u64;
+        let mut total_rows = 0_u64;
         for (number, (part, _)) in table.parts.iter().enumerate() {
             let within = |row: u64| row.saturating_sub(start).min(part.rows);
             // How many rows a filter leaves is known only afterwards.
@@ -108,7 +112,8 @@ impl DatasetBatches {
                 jobs.push((number, wanted));
             }
         }
-        let (schema, count) = (table.schema.clone(), jobs.len());
+        let schema = table.schema.clone();
+        let count = jobs.len();
         let open =
             move |job: usize| FileBatches::open(&table, jobs[job].0, jobs[job].1.clone(), inner);
         Self {

@@ -86,7 +86,8 @@ fn conform(array: &ArrayRef, target: &DataType) -> Result<ArrayRef, ArrowError> 
                 return cast_with_options(array, target, &strict);
             };
             let pairs = conform_struct(map.entries(), fields, vec![Some(0), Some(1)])?;
-            let (offsets, nulls) = (map.offsets().clone(), map.nulls().cloned());
+            let offsets = map.offsets().clone();
+            let nulls = map.nulls().cloned();
             Ok(Arc::new(MapArray::try_new(entries.clone(), offsets, pairs, nulls, *sorted)?))
         }
         (own, _) => {

@@ -133,7 +133,8 @@ impl Opener {
     }
 
     fn open_path(&self, path: &Path) -> Result<Opened> {
-        let (file, name) = (File::open(path)?, path.display().to_string());
+        let file = File::open(path)?;
+        let name = path.display().to_string();
         let modified = file.metadata()?.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
         let source = FileSource::new(file, Some(name.clone()))?;
         let version = Version { len: source.len(), stamp: modified.as_nanos().to_string() };

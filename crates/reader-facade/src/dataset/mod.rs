@@ -85,7 +85,8 @@ impl DatasetOptions {
     pub fn open(&self, inputs: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<Dataset> {
         let inputs = inputs.into_iter().map(|input| location::Location::parse(input.as_ref()));
         let inputs: Vec<_> = inputs.collect::<Result<_>>()?;
-        let (opener, count) = (Opener::new(self), inputs.len());
+        let opener = Opener::new(self);
+        let count = inputs.len();
         let threads = if inputs.iter().any(|input| input.is_remote()) { REMOTE_THREADS } else { 1 };
         let list = {
             let opener = opener.clone();

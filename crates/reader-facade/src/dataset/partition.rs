@@ -51,7 +51,8 @@ impl Partitions {
         for (number, entry) in entries.iter().enumerate() {
             let pairs = entry.folders.split('/').filter_map(|folder| folder.split_once('='));
             for (key, value) in pairs.filter(|_| style != Partitioning::Ignored) {
-                let (key, value) = (unescape(key), (value != NULL).then(|| unescape(value)));
+                let key = unescape(key);
+                let value = (value != NULL).then(|| unescape(value));
                 let place = keys.iter().position(|(name, _)| *name == key).unwrap_or_else(|| {
                     keys.push((key.clone(), vec![None; entries.len()]));
                     keys.len() - 1
@@ -162,7 +163,8 @@ fn are_floats(distinct: &HashSet<&str>) -> bool {
 }
 
 fn timestamps(texts: &StringArray, distinct: &HashSet<&str>) -> Option<ArrayRef> {
-    let (mut zoned, mut digits) = (0, 0);
+    let mut zoned = 0;
+    let mut digits = 0;
     for text in distinct {
         let rest = after(text, "0000-00-00 00:00:00").or(after(text, "0000-00-00T00:00:00"))?;
         let zone = rest.trim_start_matches(|c: char| c == '.' || c.is_ascii_digit());
@@ -173,8 +175,8 @@ fn timestamps(texts: &StringArray, distinct: &HashSet<&str>) -> Option<ArrayRef>
         return None;
     }
     let unit = if digits > 6 { TimeUnit::Nanosecond } else { TimeUnit::Microsecond };
-    let (instants, zone) =
-        (parse(texts, &DataType::Timestamp(unit, None)).ok()?, (zoned > 0).then_some("UTC"));
+    let instants = parse(texts, &DataType::Timestamp(unit, None)).ok()?;
+    let zone = (zoned > 0).then_some("UTC");
     Some(match instants.as_primitive_opt::<TimestampMicrosecondType>() {
         Some(micros) => Arc::new(micros.clone().with_timezone_opt(zone)),
         None => Arc::new(

@@ -72,9 +72,11 @@ impl Table {
 impl Query {
     /// A scan of those columns that `file` has, and the names of those that it lacks.
     pub(super) fn project(&self, file: &ParquetFile, tune: &Tune) -> (Scan, Vec<String>) {
-        let (scan, schema) = (tune(file.scan()), file.footer().schema());
+        let scan = tune(file.scan());
+        let schema = file.footer().schema();
         let Some(names) = &self.columns else { return (scan, Vec::new()) };
-        let (mut present, mut missing) = (names.clone(), Vec::new());
+        let mut present = names.clone();
+        let mut missing = Vec::new();
         while let Err(lamella_arrow_mapping::Error::UnknownColumn { name, .. }) =
             select(schema, &present)
         {

@@ -29,7 +29,8 @@ pub struct DatasetScan {
 
 impl DatasetScan {
     pub(super) fn new(dataset: Dataset) -> Self {
-        let (query, tune) = (Query::default(), Arc::new(|scan| scan));
+        let query = Query::default();
+        let tune = Arc::new(|scan| scan);
         Self { dataset, query, tune, offset: 0, limit: None, threads: 0 }
     }
 

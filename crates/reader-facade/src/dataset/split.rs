@@ -33,11 +33,13 @@ impl Split {
                 Location::Given(_) => Err(DatasetError::Unsplittable("a file has no path"))?,
             };
             let bytes_of = |rows| (file.version.len as f64 * rows as f64 / file.rows as f64) as u64;
-            let (mut start, mut rows) = (0, 0_u64);
+            let mut start = 0;
+            let mut rows = 0_u64;
             for (end, group) in (1..).zip(groups) {
                 rows = rows.saturating_add(*group);
                 if rows > 0 && (bytes_of(rows) >= target || end == groups.len()) {
-                    let (location, row_groups) = (location.clone(), Some(start..end));
+                    let location = location.clone();
+                    let row_groups = Some(start..end);
                     splits.push(Self {
                         part: Part { location, row_groups, rows, ..file.clone() },
                         bytes: bytes_of(rows),

@@ -51,7 +51,8 @@ pub(super) fn survey(scan: &DatasetScan) -> Result<(Table, Vec<Vec<u64>>)> {
 
     let keys = key_fields(listed, &sightings)?;
     let schema = table_schema(scan, &sightings, &keys)?;
-    let (mut parts, mut group_rows) = (Vec::new(), Vec::new());
+    let mut parts = Vec::new();
+    let mut group_rows = Vec::new();
     for sighting in sightings.into_iter().filter(|sighting| wanted[sighting.number]) {
         let location = listed.entries[sighting.number].location.clone();
         let constants = constants(listed, &keys, &sighting.stored_keys, sighting.number);
@@ -65,7 +66,9 @@ pub(super) fn survey(scan: &DatasetScan) -> Result<(Table, Vec<Vec<u64>>)> {
         parts.push((part, Mutex::new(sighting.opened)));
         group_rows.push(sighting.group_rows);
     }
-    let (query, opener, tune) = (scan.query.clone(), listed.opener.clone(), scan.tune.clone());
+    let query = scan.query.clone();
+    let opener = listed.opener.clone();
+    let tune = scan.tune.clone();
     Ok((Table { schema, parts, query, opener, tune }, group_rows))
 }
 
@@ -98,8 +101,11 @@ fn sight(scan: &DatasetScan, number: usize) -> Result<Sighting> {
 }
 
 fn sight_all(scan: &DatasetScan, numbers: Vec<usize>, sightings: &mut Vec<Sighting>) -> Result<()> {
-    let (count, threads, scan) = (numbers.len(), scan.file_threads(), scan.clone());
-    let (mut bytes, mut descriptors) = (0, 0);
+    let count = numbers.len();
+    let threads = scan.file_threads();
+    let scan = scan.clone();
+    let mut bytes = 0;
+    let mut descriptors = 0;
     for sighting in Ordered::new(count, threads, threads + 32, move |it| sight(&scan, numbers[it]))
     {
         let mut sighting = sighting?;

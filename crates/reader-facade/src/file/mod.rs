@@ -129,7 +129,8 @@ impl fmt::Debug for ParquetFile {
 }
 
 fn read_exactly(source: &dyn Source, range: Range<u64>) -> io::Result<Bytes> {
-    let (wanted, bytes) = (range.end - range.start, source.read(range)?);
+    let wanted = range.end - range.start;
+    let bytes = source.read(range)?;
     if bytes.len() as u64 != wanted {
         let cause = format!("the source gave {} bytes when asked for {wanted}", bytes.len());
         return Err(io::Error::new(io::ErrorKind::UnexpectedEof, cause));

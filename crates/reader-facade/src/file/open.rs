@@ -83,7 +83,8 @@ impl OpenOptions {
             Ok(read) => read,
             Err(error) => return Err(error.in_opening(source)),
         };
-        let (found, limit) = (footer.schema().depth(), self.nesting_depth);
+        let found = footer.schema().depth();
+        let limit = self.nesting_depth;
         if found > limit {
             return Err(Error::from(ErrorKind::TooDeep { limit, found }).in_file(source.name()));
         }

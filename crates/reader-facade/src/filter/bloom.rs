@@ -78,7 +78,8 @@ pub(super) fn prune(
 impl Probe {
     fn new(group: &Group, condition: &Condition) -> Result<Self, Outcome> {
         let Described { column, leaf, chunk, meta } = group.describe(condition)?;
-        let (offset, len) = (meta.bloom_filter_offset, meta.bloom_filter_length);
+        let offset = meta.bloom_filter_offset;
+        let len = meta.bloom_filter_length;
         let start = stated_range(group.plan, offset, Some(1))
             .ok_or_else(|| Outcome::unusable(Doubt::Absent))?
             .start;

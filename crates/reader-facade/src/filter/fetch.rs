@@ -30,9 +30,12 @@ struct Indexed {
 
 impl PageMap {
     pub(crate) fn load(plan: &Plan, split: &Split) -> Result<Self> {
-        let (footer, group) = (plan.file.footer(), split.row_group);
-        let (rows, wanted) = (footer.row_groups()[group].num_rows, split.rows.count());
-        let (is_whole, sparse) = (wanted == rows && !split.is_open(), wanted <= rows / 2);
+        let footer = plan.file.footer();
+        let group = split.row_group;
+        let rows = footer.row_groups()[group].num_rows;
+        let wanted = split.rows.count();
+        let is_whole = wanted == rows && !split.is_open();
+        let sparse = wanted <= rows / 2;
         // A small group's chunks are not worth looking through for a large one.
         let small = 1..=LARGE_CHUNK.max(footer.schema().num_columns() as u64 * LARGE_PAGE);
         let is_small = !sparse && small.contains(&footer.row_groups()[group].total_byte_size);
@@ -124,7 +127,8 @@ pub(super) fn returned_leaves(plan: &Plan) -> Vec<usize> {
 
 /// The number of data pages of each kind: dictionary-encoded, and other.
 fn page_counts(meta: &ColumnMetaData) -> Option<(usize, usize)> {
-    let (mut encoded, mut other) = (0, 0);
+    let mut encoded = 0;
+    let mut other = 0;
     for stats in meta
         .encoding_stats
         .as_ref()?

@@ -120,7 +120,8 @@ fn by_pages(group: &Group, condition: &Condition) -> Result<(RowRanges, Outcome)
     let stored = fetch(Index::Column, bounds)?;
     let (index, _) = ColumnIndex::parse(&stored).map_err(unusable)?;
     let nullable = footer.schema().column(column).max_definition() > 0;
-    let (mut kept, mut doubt) = (Vec::new(), None);
+    let mut kept = Vec::new();
+    let mut doubt = None;
     for (page, bounds) in pages.iter().zip(index.pages(&pages, nullable).map_err(unusable)?) {
         let summary = leaf.page(meta, &bounds, page.rows.end - page.rows.start);
         if condition.judge(&summary) != Some(false) {

@@ -50,8 +50,9 @@ pub(crate) fn prune(plan: &Plan, mut splits: Vec<Split>) -> Result<Vec<Split>> {
 
 /// Returns the report's position.
 fn start_report(plan: &Plan, split: &Split) -> usize {
-    let (mut reports, rows, rows_left) =
-        (plan.reports(), split.rows.count(), split.rows.ranges().into());
+    let mut reports = plan.reports();
+    let rows = split.rows.count();
+    let rows_left = split.rows.ranges().into();
     reports.push(GroupReport { row_group: split.row_group, rows, rows_left, ..Default::default() });
     reports.len() - 1
 }
@@ -135,7 +136,8 @@ impl<'a> Group<'a> {
         rows: Option<&RowRanges>,
         findings: Vec<Finding>,
     ) {
-        let (before, report) = (split.rows.count(), &mut self.plan.reports()[split.report]);
+        let before = split.rows.count();
+        let report = &mut self.plan.reports()[split.report];
         if let Some(rows) = rows {
             split.rows = split.rows.intersection(rows);
             report.rows_left = split.rows.ranges().into();
@@ -162,6 +164,7 @@ pub(super) fn stated_range(
     offset: Option<i64>,
     len: Option<i32>,
 ) -> Option<Range<u64>> {
-    let (start, len) = (u64::try_from(offset?).ok()?, u64::try_from(len?).ok()?);
+    let start = u64::try_from(offset?).ok()?;
+    let len = u64::try_from(len?).ok()?;
     (start > 0 && len > 0 && start + len <= plan.file.source().len()).then_some(start..start + len)
 }

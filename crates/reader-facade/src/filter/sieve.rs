@@ -190,7 +190,8 @@ impl Sieve {
                     continue;
                 }
                 let tested = self.columns.get_mut(&number).expect("opened");
-                let (column, rows) = (binding.column(number), (self.first, &part.rows));
+                let column = binding.column(number);
+                let rows = (self.first, &part.rows);
                 let (decoded, rest) = tested.read(plan, column, rows, workspace)?;
                 self.parts.extend(rest.map(|rows| Part { rows, ..part.clone() }));
                 part.rows = decoded.rows.clone();

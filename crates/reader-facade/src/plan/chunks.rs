@@ -45,7 +45,8 @@ impl Chunks {
             });
         }
         ensure_room(columns.len() * LEAF_BYTES)?;
-        let (mut leaves, mut fixed) = (Vec::with_capacity(columns.len()), 0_usize);
+        let mut leaves = Vec::with_capacity(columns.len());
+        let mut fixed = 0_usize;
         for (field, column, data_type, least) in columns {
             let width = plan.file.footer().schema().column(column).type_length();
             fixed = fixed.saturating_add(least.max(width));

@@ -46,9 +46,12 @@ impl Chunks {
                 .max(LEAST_BYTES / rows as f64),
         };
 
-        let (mut lanes, mut rest) = (Vec::new(), &self.leaves[..]);
+        let mut lanes = Vec::new();
+        let mut rest = &self.leaves[..];
         while !rest.is_empty() {
-            let (mut fields, mut len, mut bytes) = (Vec::new(), 0, 0.0);
+            let mut fields = Vec::new();
+            let mut len = 0;
+            let mut bytes = 0.0;
             for field in rest.chunk_by(|a, b| a.field == b.field) {
                 bytes += field.iter().map(|leaf| leaf.row_bytes).sum::<f64>();
                 if len > 0 && (bytes > share || len + field.len() > MOST_LEAVES) {
@@ -103,8 +106,8 @@ impl Lane {
             let reader = match &mut self.reader {
                 Some(reader) => reader,
                 None => {
-                    let (schema, chunks) =
-                        (plan.file.footer().schema(), std::mem::take(&mut self.chunks));
+                    let schema = plan.file.footer().schema();
+                    let chunks = std::mem::take(&mut self.chunks);
                     let mut reader = Reader::new(plan.input(), schema, fields(), chunks)?;
                     if self.shares_pages {
                         reader.share_pages(2 + (self.share * plan.threads as f64 * 1.5) as usize);
@@ -114,7 +117,8 @@ impl Lane {
             };
             window.inspect(|rows| reader.request(rows));
             let columns = reader.read(workspace)?;
-            let (rows, weight) = (columns.rows(), columns.weight());
+            let rows = columns.rows();
+            let weight = columns.weight();
             Ok(Piece {
                 rows,
                 fields: self.fields.clone(),

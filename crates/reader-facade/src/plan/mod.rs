@@ -86,14 +86,16 @@ impl Plan {
             |filter| Binding::new(filter, file.footer(), &types(&options), &mapping, is_whole);
         let binding = options.filter.as_ref().map(bind).transpose()?;
         let mut splits = splits(file.footer(), &options)?;
-        let (mut skip, mut take) = (options.offset, options.limit.unwrap_or(u64::MAX));
+        let mut skip = options.offset;
+        let mut take = options.limit.unwrap_or(u64::MAX);
         let mut output = skip..skip.saturating_add(take);
         if binding.is_none() {
             splits.iter_mut().for_each(|split| split.rows = split.rows.page(&mut skip, &mut take));
             output = 0..u64::MAX;
         }
         splits.retain(|split| !split.rows.is_empty() && !output.is_empty());
-        let (meter, reports) = (Arc::new(Meter::new(file.clone())), Mutex::default());
+        let meter = Arc::new(Meter::new(file.clone()));
+        let reports = Mutex::default();
         let mut plan = Self {
             file,
             options,
@@ -116,7 +118,8 @@ impl Plan {
     }
 
     fn useful_threads(&self) -> usize {
-        let (footer, rows) = (self.file.footer(), self.rows());
+        let footer = self.file.footer();
+        let rows = self.rows();
         let fields =
             self.mapping.fields.len() + self.binding.as_ref().map_or(0, Binding::num_columns);
         let share = (rows as f64 / footer.num_rows() as f64)
@@ -194,7 +197,8 @@ fn splits(footer: &Footer, options: &Options) -> Result<Vec<Split>> {
         let missing =
             lamella_file_metadata::Error::NoSuchRowGroup { row_group, count: groups.len() };
         let group: &lamella_file_metadata::RowGroup = groups.get(row_group).ok_or(missing)?;
-        let (first, count) = (group.first_row, group.num_rows);
+        let first = group.first_row;
+        let count = group.num_rows;
         let rows = match &options.rows {
             Some(rows) => {
                 rows.within(first..first + count).map(|r| r.start - first..r.end - first).collect()

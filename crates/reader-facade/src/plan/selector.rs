@@ -44,7 +44,8 @@ impl Selector {
             Chunks::new(plan, split.row_group, &pages, plan.mapping.fields.iter().enumerate())?;
         let mut window_rows = returned.window_rows(plan);
         let mut announcer = Announcer::new(pages, &returned);
-        let (mut sieve, mut fields) = (None, Vec::new());
+        let mut sieve = None;
+        let mut fields = Vec::new();
         match plan.binding.as_ref().filter(|_| split.is_open()) {
             Some(binding) => {
                 let tested = Sieve::chunks(plan, binding, &split, announcer.pages())?;
@@ -57,7 +58,8 @@ impl Selector {
             }
             None => announcer.all(plan, &split.rows),
         }
-        let (mut lanes, mut wanted) = (Vec::new(), 0);
+        let mut lanes = Vec::new();
+        let mut wanted = 0;
         if split.predicate.as_constant() != Some(false) {
             (lanes, wanted) = (returned.into_lanes(plan, &fields), plan.output.end);
         }

@@ -13,7 +13,8 @@ const MOST_ROWS: usize = 64 << 10;
 
 /// About how many bytes a row of `chunk` takes as `data_type`, if its pages hold `page_bytes`.
 pub(super) fn row_bytes(chunk: &Chunk, page_bytes: u64, data_type: &DataType) -> f64 {
-    let (rows, entries) = (chunk.rows as f64, chunk.entries.max(chunk.rows) as f64);
+    let rows = chunk.rows as f64;
+    let entries = chunk.entries.max(chunk.rows) as f64;
     match (data_type, data_type.primitive_width()) {
         (_, Some(width)) => entries * width as f64 / rows,
         (DataType::Boolean | DataType::Null, _) => entries / rows,

@@ -43,7 +43,8 @@ impl StoreOptions {
     /// Sets `max_retries`, or one of [`object_store`'s keys](Key), such as `endpoint`, `region`,
     /// `access_key_id`, `secret_access_key` or `read_timeout`. An unknown key is an error.
     pub fn set(mut self, key: &str, value: impl Into<String>) -> io::Result<Self> {
-        let (key, value) = (key.to_ascii_lowercase(), value.into());
+        let key = key.to_ascii_lowercase();
+        let value = value.into();
         if key == "max_retries" {
             self.retries = Some(value.parse().map_err(|_| invalid("max_retries must be a count"))?);
         } else {
@@ -115,7 +116,8 @@ impl StoreOptions {
         }
         let places = [Key::Region, Key::DefaultRegion, Key::Endpoint, Key::S3Endpoint];
         if places.into_iter().all(|key| get(&settings, key).is_none()) {
-            let (bucket, client) = (bucket.to_owned(), client(&settings));
+            let bucket = bucket.to_owned();
+            let client = client(&settings);
             let region =
                 async move { resolve_bucket_region(&bucket, &client).await.map_err(describe) };
             builder = builder.with_region(wait(region)?);

@@ -128,7 +128,9 @@ impl<R: Clone> Ranges<R> {
         self.clock += 1;
         for (range, unread) in merged {
             self.added += len(&range);
-            let (start, end, last_used) = (range.start, range.end, self.clock);
+            let start = range.start;
+            let end = range.end;
+            let last_used = self.clock;
             self.segments.insert(start, Segment { end, reply: request(range), unread, last_used });
         }
     }
@@ -159,7 +161,8 @@ impl<R: Clone> Ranges<R> {
             .map(|(&start, it)| (it.last_used, start..it.end, it.unread))
             .collect();
         newest.sort_unstable_by_key(|(last_used, ..)| std::cmp::Reverse(*last_used));
-        let (mut all, mut spent) = (0, 0);
+        let mut all = 0;
+        let mut spent = 0;
         for (_, range, unread) in newest {
             spent += if unread == 0 { len(&range) } else { 0 };
             if all + len(&range) > self.budget || unread == 0 && spent > SPENT_BYTES {
@@ -181,7 +184,8 @@ mod tests {
 
     #[test]
     fn neighbours_share_a_request() {
-        let (mut ranges, mut asked) = (Ranges::new(8), Vec::new());
+        let mut ranges = Ranges::new(8);
+        let mut asked = Vec::new();
         let wanted = [900_000..900_100, 4..100, 100..5_000, 4_000..6_000, 9_000..9_500];
         ranges.announce(&wanted, |range| asked.push(range));
         wanted.into_iter().for_each(|range| _ = ranges.read(range, |range| asked.push(range)));
@@ -194,7 +198,8 @@ mod tests {
             [(1, 8 << 30, 1 << 20), (16, 256 << 20, 1 << 20), (2_000, 1 << 20, 64 << 10)]
         {
             let chunks: Vec<_> = (0..columns).map(|it: u64| it * chunk..(it + 1) * chunk).collect();
-            let (mut ranges, mut fetched) = (Ranges::new(8), 0);
+            let mut ranges = Ranges::new(8);
+            let mut fetched = 0;
             let mut request = |range: Range<u64>| {
                 fetched += len(&range);
                 range

@@ -26,8 +26,8 @@ impl Runtime {
     /// it starts another and never touches the first.
     pub(super) fn get() -> io::Result<&'static Self> {
         static CURRENT: Mutex<Option<&Runtime>> = Mutex::new(None);
-        let (mut current, process) =
-            (CURRENT.lock().unwrap_or_else(PoisonError::into_inner), std::process::id());
+        let mut current = CURRENT.lock().unwrap_or_else(PoisonError::into_inner);
+        let process = std::process::id();
         if let Some(runtime) = current.filter(|runtime| runtime.process == process) {
             return Ok(runtime);
         }
@@ -37,7 +37,8 @@ impl Runtime {
         let threads = std::thread::available_parallelism().map_or(1, usize::from).min(8);
         let mut tokio = tokio::runtime::Builder::new_multi_thread();
         let tokio = tokio.worker_threads(threads).thread_name("lamella-io").enable_all().build()?;
-        let (requests, clients) = (Semaphore::new(MOST_REQUESTS), Mutex::default());
+        let requests = Semaphore::new(MOST_REQUESTS);
+        let clients = Mutex::default();
         Ok(current.insert(Box::leak(Box::new(Self { process, tokio, requests, clients }))))
     }
 

@@ -85,7 +85,8 @@ impl ObjectSource {
     }
 
     fn request(&self, runtime: &'static Runtime, range: Range<u64>) -> Arc<Reply> {
-        let (object, bytes) = (self.object.clone(), Arc::new(OnceLock::new()));
+        let object = self.object.clone();
+        let bytes = Arc::new(OnceLock::new());
         let fetch = async move {
             let _turn = runtime.requests.acquire().await;
             object.fetch(range).await
@@ -184,8 +185,10 @@ fn refuses_range(error: &io::Error) -> bool {
 /// Copies a whole object to a temporary file that has no name.
 pub(super) fn download(store: Arc<dyn ObjectStore>, path: Path) -> io::Result<(File, Version)> {
     wait(async move {
-        let (reply, mut copy) = (get(&store, &path, None).await?, tempfile::tempfile()?);
-        let (version, mut stream) = (version(&reply.meta), reply.into_stream());
+        let reply = get(&store, &path, None).await?;
+        let mut copy = tempfile::tempfile()?;
+        let version = version(&reply.meta);
+        let mut stream = reply.into_stream();
         while let Some(bytes) = stream.try_next().await.map_err(describe)? {
             copy.write_all(&bytes)?;
         }
@@ -204,7 +207,8 @@ async fn get(
 /// Exactly the bytes that the reply's headers promise.
 async fn body(reply: GetResult) -> io::Result<Bytes> {
     let mut body = block(reply.range.end - reply.range.start)?;
-    let (mut rest, mut stream) = (&mut body[..], reply.into_stream());
+    let mut rest = &mut body[..];
+    let mut stream = reply.into_stream();
     let wrong = |how| io::Error::new(ErrorKind::InvalidData, format!("the reply was {how}"));
     while let Some(bytes) = stream.try_next().await.map_err(describe)? {
         rest.write_all(&bytes).map_err(|_| wrong("longer than it said"))?;

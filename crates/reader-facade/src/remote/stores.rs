@@ -109,8 +109,8 @@ impl Stores {
     fn list_under(&self, url: &str, key: &str) -> Result<Vec<Entry>> {
         let literal = key.split_inclusive('/').take_while(|level| !has_wildcard(level));
         let glob = &key[literal.map(str::len).sum::<usize>()..];
-        let (folder, wanted) =
-            (url[..url.len() - glob.len()].trim_end_matches('/'), Wanted::matching(glob)?);
+        let folder = url[..url.len() - glob.len()].trim_end_matches('/');
+        let wanted = Wanted::matching(glob)?;
         let object = self.object(folder)?;
         let listing = object.store.list(Some(&object.path)).map_ok(|it| (it.location, it.size));
         let listing = wait(async { listing.try_collect::<Vec<_>>().await.map_err(describe) });

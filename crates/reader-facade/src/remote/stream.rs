@@ -31,7 +31,8 @@ pub struct BatchStream {
 
 impl BatchStream {
     fn new(mut batches: DatasetBatches) -> Result<Self> {
-        let (schema, (sender, receiver)) = (batches.schema(), mpsc::channel(1));
+        let schema = batches.schema();
+        let (sender, receiver) = mpsc::channel(1);
         thread::Builder::new().name("lamella".into()).spawn(move || {
             let send_all = || batches.try_for_each(|batch| sender.blocking_send(Ok(batch)).ok());
             if let Err(panic) = catch_unwind(AssertUnwindSafe(send_all)) {

@@ -22,7 +22,8 @@ pub(super) struct Transport {
 
 impl HttpConnector for Transport {
     fn connect(&self, options: &ClientOptions) -> object_store::Result<HttpClient> {
-        let (transport, key) = (self.clone(), format!("{options:?}"));
+        let transport = self.clone();
+        let key = format!("{options:?}");
         let service = Service { transport, options: options.clone(), key };
         service.client()?;
         Ok(HttpClient::new(service))

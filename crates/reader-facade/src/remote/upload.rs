@@ -42,7 +42,8 @@ impl Upload {
 
 impl Write for Upload {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let (mut writer, part) = (self.take()?, Bytes::copy_from_slice(bytes));
+        let mut writer = self.take()?;
+        let part = Bytes::copy_from_slice(bytes);
         let (sent, writer) = wait(async move { Ok((writer.put(part).await, writer)) })?;
         match sent {
             Ok(()) => self.writer = Some(writer),

@@ -62,7 +62,8 @@ impl Group {
 
         // The selector keeps a window ahead of the lanes, so that they never wait for it.
         let leads = |selector: &mut Selector| {
-            let (selected, window) = (self.selected.rows, selector.window_rows() as u64);
+            let selected = self.selected.rows;
+            let window = selector.window_rows() as u64;
             due(&self.selected)
                 && (small || selected - self.delivered < window.saturating_mul(AHEAD_WINDOWS))
                 && behind.is_none_or(|(rows, _)| selected - rows < window)

@@ -91,7 +91,8 @@ impl Drop for Schedule {
 /// `None` if the system has no thread to give, and the others must do without.
 fn spawn(shared: Arc<Shared>) -> Option<JoinHandle<()>> {
     let work = move || {
-        let (mut worker, mut board) = (Worker::new(&shared), shared.lock());
+        let mut worker = Worker::new(&shared);
+        let mut board = shared.lock();
         while !board.closed {
             board = shared.work_or_wait(board, &mut worker);
         }
@@ -125,7 +126,8 @@ impl Shared {
     }
 
     fn wait<'a>(&'a self, mut board: Locked<'a>) -> Locked<'a> {
-        let (seen, since) = (self.changes.load(Relaxed), Instant::now());
+        let seen = self.changes.load(Relaxed);
+        let since = Instant::now();
         let unchanged = || self.changes.load(Relaxed) == seen;
         drop(board);
         while unchanged() && since.elapsed() < WATCH {

@@ -54,7 +54,8 @@ pub fn unshred(column: &dyn Array) -> Result<StructArray, Error> {
 
 /// The values of a Variant column, shredded or not, as [JSON](Variant::to_json).
 pub fn to_json(column: &dyn Array) -> Result<LargeStringArray, Error> {
-    let (mut texts, mut text) = (LargeStringBuilder::new(), Vec::new());
+    let mut texts = LargeStringBuilder::new();
+    let mut text = Vec::new();
     each_row(column, |row| {
         text.clear();
         if let Some((metadata, value)) = row {
@@ -74,7 +75,8 @@ fn each_row(
     let layout = || Error::Layout(column.data_type().clone());
     let metadata = column.as_struct_opt().and_then(|parts| parts.column_by_name("metadata"));
     let metadata = metadata.and_then(|array| typed::binary(array)).ok_or_else(layout)?;
-    let (values, mut builder) = (Shredded::new(column)?, Builder::default());
+    let values = Shredded::new(column)?;
+    let mut builder = Builder::default();
     for row in 0..column.len() {
         let metadata = metadata(row).unwrap_or_default();
         // Inside a null struct, a required column has no null of its own: its parts are just empty.

@@ -27,7 +27,9 @@ fn refusal(file: &File, row_bytes: usize) -> String {
 
 #[test]
 fn long_prefixes_after_a_short_value_are_rebuilt_a_batch_at_a_time() {
-    let (mut prefixes, mut suffixes, mut body) = (vec![MIB as i32; 400], vec![0; 400], Vec::new());
+    let mut prefixes = vec![MIB as i32; 400];
+    let mut suffixes = vec![0; 400];
+    let mut body = Vec::new();
     (prefixes[0], prefixes[1], suffixes[1]) = (0, 0, MIB as i32);
     binary_packed::encode(&prefixes, &mut body);
     binary_packed::encode(&suffixes, &mut body);

@@ -23,8 +23,8 @@ fn each_fixture(test: fn(&mut Fixture)) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../spec-tests/fixtures");
     in_time(move || {
         for entry in folder.read_dir().unwrap().map(Result::unwrap) {
-            let (name, bytes) =
-                (entry.file_name().display().to_string(), std::fs::read(entry.path()).unwrap());
+            let name = entry.file_name().display().to_string();
+            let bytes = std::fs::read(entry.path()).unwrap();
             let file = ParquetFile::from_bytes(bytes.clone()).unwrap();
             test(&mut Fixture { random: Random::new(bytes.len() as u64), name, bytes, file });
         }
@@ -47,7 +47,8 @@ impl Fixture {
 
     /// Runs `check` on the fixture with one bit of the byte `at` flipped, if it still opens.
     fn flipped(&mut self, at: usize, check: impl FnOnce(ParquetFile)) {
-        let (mut bytes, bit) = (self.bytes.clone(), self.random.below(8));
+        let mut bytes = self.bytes.clone();
+        let bit = self.random.below(8);
         bytes[at] ^= 1 << bit;
         let outcome = catch_unwind(AssertUnwindSafe(|| ParquetFile::from_bytes(bytes).map(check)));
         assert!(outcome.is_ok(), "{}, with bit {bit} of byte {at} flipped", self.name);
@@ -55,7 +56,8 @@ impl Fixture {
 
     /// One page of each column, or every page of a small fixture.
     fn pages(&mut self) -> Vec<(usize, usize, lamella::RawPage)> {
-        let (footer, mut chosen) = (self.file.footer().clone(), Vec::new());
+        let footer = self.file.footer().clone();
+        let mut chosen = Vec::new();
         for column in 0..footer.schema().num_columns() {
             let of_group = |group| {
                 self.file
@@ -106,7 +108,8 @@ fn a_footer_cut_within_its_frame_is_refused() {
 #[test]
 fn pages_cut_under_a_whole_footer_give_an_error_or_the_same_rows() {
     each_fixture(|fixture| {
-        let (footer, whole) = (fixture.footer(), read(fixture.file.scan()).unwrap());
+        let footer = fixture.footer();
+        let whole = read(fixture.file.scan()).unwrap();
         for end in fixture.places(4..footer.start, 3) {
             let bytes = [&fixture.bytes[..end], &fixture.bytes[footer.start..]].concat();
             let rows = read(ParquetFile::from_bytes(bytes).unwrap().scan());
@@ -123,8 +126,8 @@ fn a_flip_under_a_checksum_is_an_error_that_names_its_page() {
             for at in fixture.places(body, 4).into_iter().filter(|_| page.layout().crc.is_some()) {
                 fixture.flipped(at, |file| {
                     let error = read(file.scan().leaves([column]).row_groups([group])).unwrap_err();
-                    let (place, path) =
-                        (error.place(), file.footer().schema().column(column).path());
+                    let place = error.place();
+                    let path = file.footer().schema().column(column).path();
                     assert_eq!((place.row_group, place.offset), (Some(group), Some(page.offset())));
                     assert_eq!(place.column, Some(path.join(".")));
                 });

@@ -64,7 +64,8 @@ fn sql(text: &str) -> Filter {
 }
 
 fn text(batches: &[RecordBatch]) -> Vec<String> {
-    let (options, mut rows) = (FormatOptions::new().with_null("null"), Vec::new());
+    let options = FormatOptions::new().with_null("null");
+    let mut rows = Vec::new();
     for batch in batches {
         batch.columns().iter().for_each(|array| array.to_data().validate_full().unwrap());
         let format = |array| ArrayFormatter::try_new(array, &options).unwrap();

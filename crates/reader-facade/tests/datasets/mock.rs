@@ -87,7 +87,8 @@ fn answer(stream: &mut TcpStream, file: &[u8], head: &str, act: Act) -> io::Resu
             (206, &file[range], header)
         }
     };
-    let (tag, len) = (matches!(act, Act::Replaced), body.len());
+    let tag = matches!(act, Act::Replaced);
+    let len = body.len();
     let head = format!(
         "HTTP/1.1 {status} \r\nConnection: close\r\nETag: \"{tag}\"\r\n{extra}Content-Length: {len}\r\n\r\n"
     );

@@ -100,7 +100,8 @@ fn a_real_server() {
     let large = open("s3://data/large", signed).unwrap();
     assert!(values(&large.clone().collect().unwrap()).into_iter().eq(0..4_000_000));
 
-    let (splits, stale) = (large.splits(1).unwrap(), open("s3://data/large", signed).unwrap());
+    let splits = large.splits(1).unwrap();
+    let stale = open("s3://data/large", signed).unwrap();
     server.put("s3://data/large", &numbers_in_groups(1..4_000_001, 1_500_000)).unwrap();
     assert_says(stale.collect(), &["has changed"]);
     let options = DatasetOptions::default().stores(signed.clone());

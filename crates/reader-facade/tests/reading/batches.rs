@@ -12,7 +12,8 @@ fn every_fixture_gives_the_same_rows_in_any_pieces() {
     for file in fixtures() {
         let all = text(&file.scan().collect().unwrap());
         assert_eq!(all.len() as u64, file.footer().num_rows());
-        let (offset, limit) = (all.len() / 3, all.len() / 2);
+        let offset = all.len() / 3;
+        let limit = all.len() / 2;
         let part = file.scan().offset(offset as u64).limit(limit as u64).batch_rows(7);
         assert_eq!(text(&part.collect().unwrap()), all[offset..offset + limit], "{file:?}");
         for layout in [StringLayout::Offsets, StringLayout::LargeOffsets, StringLayout::Dictionary]

@@ -36,8 +36,9 @@ impl Source for Watched {
 /// Lets `end` finish a scan that is under way on several threads. Each of them holds the source for
 /// as long as it runs, so the source is gone only if they all are.
 fn ending(fails_from: u64, end: impl FnOnce(&mut Batches, &NamedTempFile)) {
-    let (path, alive, (reads, heard)) =
-        (NamedTempFile::new().unwrap(), Arc::new(()), mpsc::channel());
+    let path = NamedTempFile::new().unwrap();
+    let alive = Arc::new(());
+    let (reads, heard) = mpsc::channel();
     std::fs::write(&path, counting(24).bytes()).unwrap();
     let file = FileSource::new(path.reopen().unwrap(), None).unwrap();
     let source = Watched { file, fails_from, reads, _alive: alive.clone() };

@@ -223,7 +223,8 @@ fn checksums_are_checked_unless_the_writer_fakes_them() {
 
 #[test]
 fn alp_pages_hold_only_the_present_values() {
-    let (mut floats, mut doubles) = (Vec::new(), Vec::new());
+    let mut floats = Vec::new();
+    let mut doubles = Vec::new();
     lamella_alp::encode(&[1.25f32, -0.0, f32::NAN, 19.99], &mut floats);
     lamella_alp::encode(&[1.25f64, -0.0, f64::NAN, 19.99], &mut doubles);
     for (physical, values) in [(PhysicalType::Float, floats), (PhysicalType::Double, doubles)] {

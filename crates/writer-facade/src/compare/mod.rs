@@ -101,7 +101,8 @@ pub enum Error {
 
 /// Writes and reads a sample of `file` in each way that `plan` names.
 pub fn compare(file: &ParquetFile, plan: &Plan) -> Result<Comparison, Error> {
-    let (footer, schema) = (file.footer(), file.footer().schema());
+    let footer = file.footer();
+    let schema = file.footer().schema();
     let leaves = match plan.columns.as_slice() {
         [] => (0..schema.num_columns()).collect(),
         names => lamella_arrow_mapping::select(schema, names).map_err(crate::Error::from)?,
@@ -140,7 +141,8 @@ pub fn compare(file: &ParquetFile, plan: &Plan) -> Result<Comparison, Error> {
 }
 
 fn stretches(file: &ParquetFile, leaves: &[usize], most: u64) -> Vec<Range<u64>> {
-    let (footer, rows) = (file.footer(), file.footer().num_rows());
+    let footer = file.footer();
+    let rows = file.footer().num_rows();
     let chunks = (0..footer.row_groups().len())
         .flat_map(|group| leaves.iter().flat_map(move |&leaf| footer.chunk_location(group, leaf)));
     let bytes = chunks.fold(1, |sum: u64, chunk| sum.saturating_add(chunk.uncompressed_size));
@@ -176,8 +178,8 @@ fn trials(
 }
 
 fn write(batches: &[RecordBatch], options: &Options) -> Result<(Vec<u8>, f64), Error> {
-    let (schema, options) =
-        (batches.first().ok_or(Error::Empty)?.schema(), options.clone().threads(1));
+    let schema = batches.first().ok_or(Error::Empty)?.schema();
+    let options = options.clone().threads(1);
     quickest(|| {
         let mut bytes = Vec::new();
         let mut writer = Writer::new(&mut bytes, schema.clone(), &options)?;

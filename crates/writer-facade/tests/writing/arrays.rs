@@ -52,7 +52,8 @@ fn whole(random: &mut Random, field: &Field, len: usize) -> ArrayRef {
         .is_nullable()
         .then(|| (0..len).map(|_| !random.one_in(rarity)).collect::<NullBuffer>());
     let lengths: Vec<_> = (0..len).map(|_| random.below(4)).collect();
-    let (total, offsets) = (lengths.iter().sum(), OffsetBuffer::from_lengths(lengths.clone()));
+    let total = lengths.iter().sum();
+    let offsets = OffsetBuffer::from_lengths(lengths.clone());
     match field.data_type() {
         DataType::Null => Arc::new(NullArray::new(len)),
         DataType::List(it) => {
@@ -108,8 +109,8 @@ fn values(random: &mut Random, data_type: &DataType, len: usize) -> ArrayRef {
         }
         _ => {
             let mut text = || {
-                let (longest, letters) =
-                    ([3, 14, 90][random.below(3)], ["a", "é", "\0", "\u{10FFFF}"]);
+                let longest = [3, 14, 90][random.below(3)];
+                let letters = ["a", "é", "\0", "\u{10FFFF}"];
                 (0..random.below(longest)).map(|_| letters[random.below(4)]).collect::<String>()
             };
             cast(&StringArray::from_iter_values((0..len).map(|_| text())))

@@ -78,7 +78,8 @@ fn a_half_written_batch_ends_the_file() {
 
 #[test]
 fn options_that_make_no_sense() {
-    let (batch, none) = ([column(Int32Array::from(vec![1]))], Options::default);
+    let batch = [column(Int32Array::from(vec![1]))];
+    let none = Options::default;
     let alp = ColumnOptions::default().encoding(Encoding::Alp);
     refused(&batch, &none().column("x", alp), &["\"x\"", "ALP cannot store INT32"]);
     refused(&batch, &none().column("y", alp), &["no column \"y\""]);

@@ -42,7 +42,8 @@ fn survives(random: &mut Random, field: FieldRef) {
     });
     let options = random_options(random);
     let file = ParquetFile::from_bytes(try_write(&batches, &options).unwrap()).unwrap();
-    let (found, mut start) = (read(&file), 0);
+    let found = read(&file);
+    let mut start = 0;
     assert_eq!((found.schema(), found.num_rows()), (schema, 378));
     for batch in batches {
         let found = found.column(0).slice(start, batch.num_rows());
@@ -145,7 +146,8 @@ fn categories_keep_their_order() {
 
 #[test]
 fn a_batch_may_differ_in_layout_from_the_schema() {
-    let (expected, mut bytes) = (column(StringArray::from(vec!["a", "b", "c"])), Vec::new());
+    let expected = column(StringArray::from(vec!["a", "b", "c"]));
+    let mut bytes = Vec::new();
     let mut writer = Writer::new(&mut bytes, expected.schema(), &Options::default()).unwrap();
     writer.write(&column(StringViewArray::from(vec!["a"]))).unwrap();
     writer.write(&column(DictionaryArray::<Int32Type>::from_iter(["b"]))).unwrap();

@@ -75,7 +75,8 @@ fn floats_admit_both_zeros_and_count_their_nans() {
     );
     assert_eq!(bounds(floats(&[f64::NAN])), None);
 
-    let (batch, options) = (column(floats(&[0.0, f64::NAN])), Options::default().page_rows(1));
+    let batch = column(floats(&[0.0, f64::NAN]));
+    let options = Options::default().page_rows(1);
     let file = write(&batch, &options);
     assert_eq!((chunk(&file).statistics.unwrap().nan_count, column_index(&file)), (Some(1), None));
 

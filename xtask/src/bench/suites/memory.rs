@@ -27,7 +27,8 @@ fn peak(bench: &mut Bench, command: &'static str) -> Result<()> {
     for input in inputs {
         let job = Job { args: args.clone(), ..bench.job("cli", &input) };
         let measure = bench.ask(Program::Python(command), &job)?.map_err(|e| anyhow!(e))?;
-        let (size, peak) = (input.files[0].metadata()?.len(), measure.bytes.unwrap_or(0));
+        let size = input.files[0].metadata()?.len();
+        let peak = measure.bytes.unwrap_or(0);
         println!("| {} | {} | {} |", input.name, size >> 20, peak >> 20);
     }
     Ok(())

@@ -93,7 +93,8 @@ fn race(
 
 /// A folder with a release build of the package installed in it.
 fn site(bench: &Bench) -> Result<PathBuf> {
-    let (site, wheels) = (shell::target().join("python"), shell::target().join("wheels"));
+    let site = shell::target().join("python");
+    let wheels = shell::target().join("wheels");
     if !bench.options.no_build {
         let python = bench.options.python.interpreter()?;
         let mut maturin = Command::new(&python);

@@ -8,7 +8,8 @@ use serde_json::json;
 use crate::bench::{Bench, Case, Corpus, Entry, Program};
 
 pub fn run(bench: &mut Bench) -> Result<()> {
-    let (inputs, cli) = (bench.inputs(Corpus::Main)?, bench.build(Program::CLI)?);
+    let inputs = bench.inputs(Corpus::Main)?;
+    let cli = bench.build(Program::CLI)?;
     let cases = inputs.iter().map(|input| {
         let job = Job { args: json!({ "cli": cli }), ..bench.job("cli", input) };
         let entries = ["verify", "scan"].map(|command| Entry::python(command, &job));

@@ -30,7 +30,8 @@ struct Scratch {
 }
 
 pub fn run(job: &Job) -> Result<Measure> {
-    let (mut reads, mut rows) = (Vec::new(), 0);
+    let mut reads = Vec::new();
+    let mut rows = 0;
     for (file, path) in job.files.iter().enumerate() {
         rows += plan(file, path, &mut reads)?;
     }
@@ -48,7 +49,8 @@ fn plan(file: usize, path: &Path, reads: &mut Vec<Read>) -> Result<u64> {
             let codec = footer.chunk_location(group, column)?.codec;
             for page in parquet.pages(group, column)? {
                 let page = page?;
-                let (start, layout) = (page.offset(), page.layout());
+                let start = page.offset();
+                let layout = page.layout();
                 let end = start + (page.header_bytes().len() + layout.stored_len) as u64;
                 let joins = |last: &Read| {
                     let from = last.range.start;
@@ -60,7 +62,8 @@ fn plan(file: usize, path: &Path, reads: &mut Vec<Read>) -> Result<u64> {
                 let read = reads.last_mut().expect("just pushed");
                 read.range.end = read.range.end.max(end);
                 if codec != Codec::Uncompressed && layout.is_compressed() {
-                    let (end, bare) = ((end - read.range.start) as usize, layout.bare_len());
+                    let end = (end - read.range.start) as usize;
+                    let bare = layout.bare_len();
                     let body = end - (layout.stored_len - bare)..end;
                     read.bodies.push((codec, body, layout.len - bare));
                 }

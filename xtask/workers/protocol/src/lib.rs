@@ -56,7 +56,8 @@ pub type Reply = Result<Measure, String>;
 
 /// Times `work`, which returns its rows. Short work is repeated for 50 ms, and the quickest run counts.
 pub fn time(mut work: impl FnMut() -> Result<u64>) -> Result<Measure> {
-    let (began, mut seconds) = (Instant::now(), f64::INFINITY);
+    let began = Instant::now();
+    let mut seconds = f64::INFINITY;
     loop {
         let start = Instant::now();
         let rows = Some(work()?);

@@ -57,7 +57,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let is_free = args.force || is_stdout || !args.output.exists();
     ensure!(is_free, "{} exists; add --force to replace it", args.output.display());
 
-    let (mut spool, mut files) = (Spool::default(), Vec::new());
+    let mut spool = Spool::default();
+    let mut files = Vec::new();
     for path in &args.inputs {
         match streams::open(path)? {
             Opened::Arrow(stream) if args.inputs.len() == 1 && args.selection.is_everything() => {

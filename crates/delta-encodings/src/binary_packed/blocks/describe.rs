@@ -14,7 +14,8 @@ pub fn describe(input: &[u8], spans: &mut Spans) -> Result<usize, Error> {
     }
     let mut at = 0;
     for name in ["values in a block", "miniblocks in a block", "count"] {
-        let (start, number) = (at, varint(input, &mut at)?);
+        let start = at;
+        let number = varint(input, &mut at)?;
         spans.number(name, start..at, number as i64);
     }
     spans.number("first value", at..blocks.next, first as i64);
@@ -22,7 +23,8 @@ pub fn describe(input: &[u8], spans: &mut Spans) -> Result<usize, Error> {
 
     let mut index = 1;
     while index < count.min(spans.wanted().end) {
-        let (block, first) = (blocks.next, index);
+        let block = blocks.next;
+        let first = index;
         let mut miniblocks = Vec::new();
         while index < count && miniblocks.len() < blocks.miniblocks {
             let (start, width) = blocks.next_miniblock(input)?;

@@ -34,7 +34,8 @@ impl Header {
         if count > 1 && !(whole && values <= i32::MAX as u64) {
             return Err(Error::BlockShape { values, miniblocks });
         }
-        let (miniblocks, miniblock_len) = (miniblocks as usize, miniblock_len as usize);
+        let miniblocks = miniblocks as usize;
+        let miniblock_len = miniblock_len as usize;
         let blocks = Blocks { miniblocks, miniblock_len, next: at, ..Blocks::default() };
         Ok(Self { count, first, blocks })
     }

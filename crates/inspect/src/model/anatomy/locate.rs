@@ -46,7 +46,8 @@ impl Anatomy {
     fn entry_after_header(&self, holds: &impl Fn(&Range<usize>) -> bool) -> Option<&Entry> {
         let inner = |parts: &[Part]| parts.iter().position(|part| holds(&part.bits));
         let section = &self.parts[inner(&self.parts)?];
-        let (mut owner, mut field) = (section, section);
+        let mut owner = section;
+        let mut field = section;
         while let Some(position) = inner(&field.parts) {
             (owner, field) = (field, &field.parts[position]);
         }

@@ -21,7 +21,9 @@ pub(super) fn describe(
     listed: &Lister,
 ) -> Result<()> {
     let Anatomy { body, parts, entries, .. } = anatomy;
-    let (field, mut values, mut encoding) = (leaf.field, 0..body.len(), Encoding::Plain);
+    let field = leaf.field;
+    let mut values = 0..body.len();
+    let mut encoding = Encoding::Plain;
     if let Some(layout) = layout {
         let sections = layout.sections(body, field.max_repetition(), field.max_definition())?;
         let levels: [(_, _, _, LevelOf); 2] = [
@@ -34,7 +36,8 @@ pub(super) fn describe(
         ];
         let mut start = 0;
         for (name, section, max, level) in levels {
-            let (mut spans, bytes) = (Spans::new(listed.wanted.clone()), section.0.clone());
+            let mut spans = Spans::new(listed.wanted.clone());
+            let bytes = section.0.clone();
             if start < bytes.start {
                 spans.number("length", start..bytes.start, bytes.len() as i64);
             }
@@ -78,8 +81,8 @@ impl From<lamella_spans::Part> for Part {
     fn from(
         lamella_spans::Part { name, number, bits, values, parts }: lamella_spans::Part,
     ) -> Self {
-        let (value, parts) =
-            (number.map(|it| it.to_string()), parts.into_iter().map(Self::from).collect());
+        let value = number.map(|it| it.to_string());
+        let parts = parts.into_iter().map(Self::from).collect();
         Self { name, value, bits, values, parts }
     }
 }

@@ -37,7 +37,8 @@ impl Inspector {
         wanted: Range<usize>,
         spelled: bool,
     ) -> Result<Anatomy> {
-        let (leaf, chunk) = (self.column(column)?, self.column_chunk(row_group, column)?);
+        let leaf = self.column(column)?;
+        let chunk = self.column_chunk(row_group, column)?;
         let mut reader = PageReader {
             walk: Walk::new(self.file().chunk_of(row_group, column)?),
             input: self.file().chunk_input(),
@@ -48,7 +49,8 @@ impl Inspector {
         };
         reader.input.verify_checksums = false;
         let page = reader.seek(page)?;
-        let (stream, input) = (&mut reader.walk.stream, &mut reader.input);
+        let stream = &mut reader.walk.stream;
+        let input = &mut reader.input;
         let context = chunk.meta_data.as_ref().map(|meta| (&leaf, meta));
         let mut summary = PageSummary::read(&page, stream, input, context, true)?;
         if leaf.field.max_repetition() == 0 && matches!(page.layout.content, Content::Data(_)) {
@@ -103,8 +105,8 @@ impl PageReader<'_> {
                 Content::Data(DataLayout { encoding: Encoding::DeltaByteArray, .. })
                     if self.walk.stream.chunk().quirks.carries_delta_prefix =>
                 {
-                    let (mut decoder, mut buffers) =
-                        (self.open(&page, None)?.1, EntryBuffers::default());
+                    let mut decoder = self.open(&page, None)?.1;
+                    let mut buffers = EntryBuffers::default();
                     while decoder.read(usize::MAX, &mut buffers)?.is_some() {}
                     self.previous = decoder.previous().unwrap_or_default().into();
                 }
@@ -116,7 +118,8 @@ impl PageReader<'_> {
 
     fn open(&mut self, page: &Page, dictionary: Option<usize>) -> Result<(Bytes, StoredPage)> {
         let body = self.walk.stream.load(page, &mut self.input, &mut Workspace::default())?;
-        let (field, previous) = (self.leaf.field, std::mem::take(&mut self.previous));
+        let field = self.leaf.field;
+        let previous = std::mem::take(&mut self.previous);
         let decoder = match page.layout.content {
             Content::Data(layout) => {
                 let quirks = self.walk.stream.chunk().quirks;
@@ -137,7 +140,8 @@ impl PageReader<'_> {
         wanted: Range<usize>,
         anatomy: &mut Anatomy,
     ) -> Result<bool> {
-        let (leaf, mut buffers) = (self.leaf, EntryBuffers::default());
+        let leaf = self.leaf;
+        let mut buffers = EntryBuffers::default();
         let layout =
             if let Content::Data(layout) = page.layout.content { Some(layout) } else { None };
         let dictionary =

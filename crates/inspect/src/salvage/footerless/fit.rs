@@ -56,10 +56,13 @@ impl<'a> Fitter<'a> {
         sample: usize,
         codecs: &[Codec],
     ) -> Result<Self> {
-        let (mut kinds, mut columns, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
+        let mut kinds = Vec::new();
+        let mut columns = Vec::new();
+        let mut numbers = HashMap::new();
         for (number, &codec) in codecs.iter().enumerate() {
             let leaf = like.column(number)?;
-            let (column, is_text) = (leaf.field, leaf.is_text());
+            let column = leaf.field;
+            let is_text = leaf.is_text();
             let storage =
                 (i32::from(column.physical_type()), column.type_length(), is_text, codec.id());
             columns.push(
@@ -127,12 +130,15 @@ impl Kind<'_> {
             }
             Content::Data(layout) => {
                 // Only a page that is sound by the specification may settle whose it is.
-                let (entries, quirks) = (Some(usize::MAX), Quirks::default());
+                let entries = Some(usize::MAX);
+                let quirks = Quirks::default();
                 StoredPage::data(body, &layout, column, is_text, entries, quirks, Vec::new())?
             }
             Content::Other => return Ok((Fit::No, false)),
         };
-        let (mut rows, mut inside, mut dictionary) = (0, None, 0);
+        let mut rows = 0;
+        let mut inside = None;
+        let mut dictionary = 0;
         while let Some(entries) = decoder.read(usize::MAX, buffers)? {
             inside.get_or_insert(entries.repetition.first().is_some_and(|&level| level > 0));
             rows += (entries.len - count_levels(entries.repetition, 1..=u8::MAX)) as u64;
@@ -147,7 +153,8 @@ impl Kind<'_> {
     /// Whether the first pages of this column in `row_group` of `like` have values to spare.
     fn is_padded(&self, like: &Inspector, row_group: usize) -> Result<bool> {
         let mut walk = Walk::new(like.file().chunk_of(row_group, self.column.index())?);
-        let (mut input, mut is_padded) = (like.file().chunk_input(), false);
+        let mut input = like.file().chunk_input();
+        let mut is_padded = false;
         while let Some(page) = walk.next(&mut input)?.filter(|page| page.position.number < 2) {
             let body = walk.stream.load(&page, &mut input, &mut Workspace::default())?;
             is_padded |= self.read(&page, &body, &mut EntryBuffers::default())?.1;

@@ -54,7 +54,8 @@ pub(super) fn rebuild(
     group_rows: Option<u64>,
 ) -> Result<Rebuilt> {
     let like = Inspector::new(like.clone());
-    let (footer, columns) = (like.footer(), like.footer().schema().num_columns());
+    let footer = like.footer();
+    let columns = like.footer().schema().num_columns();
     if like.is_encrypted() {
         return Err(Error::EncryptedWithoutFooter);
     }

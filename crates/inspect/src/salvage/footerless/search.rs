@@ -62,7 +62,8 @@ impl<'a, 'f> Search<'a, 'f> {
     pub fn run(fitter: &'a mut Fitter<'f>, group_rows: Option<u64>) -> (Vec<Group>, Stop) {
         let count = fitter.walked.pages.len();
         let mut search = Self { fitter, group_rows, steps: 0, furthest: 0 };
-        let (mut from, mut next) = (BTreeMap::from([(0, Choices::default())]), Some(0));
+        let mut from = BTreeMap::from([(0, Choices::default())]);
+        let mut next = Some(0);
         while let Some(start) = next.filter(|&start| start < count) {
             let choices = search.choices(start);
             if search.is_exhausted(count) {
@@ -79,7 +80,8 @@ impl<'a, 'f> Search<'a, 'f> {
             viable[start] = start == count || choices.runs_out || !choices.groups.is_empty();
         }
 
-        let (mut groups, mut start) = (Vec::new(), 0);
+        let mut groups = Vec::new();
+        let mut start = 0;
         let stop = loop {
             match (&from[&start].groups[..], from[&start].runs_out) {
                 _ if start == count => break Stop::Done,
@@ -105,8 +107,8 @@ impl<'a, 'f> Search<'a, 'f> {
     }
 
     fn choices(&mut self, start: usize) -> Choices {
-        let (count, is_sealed) =
-            (self.fitter.walked.pages.len(), self.fitter.walked.ending == Ending::Sealed);
+        let count = self.fitter.walked.pages.len();
+        let is_sealed = self.fitter.walked.ending == Ending::Sealed;
         let mut sizes = Vec::new();
         let first = self.chunk(start, 0, u64::MAX, &mut |rows| sizes.push(rows));
         sizes.dedup();
@@ -164,10 +166,12 @@ impl<'a, 'f> Search<'a, 'f> {
         rows: u64,
         passed: &mut dyn FnMut(u64),
     ) -> Outcome<usize> {
-        let (mut found, mut entries) = (0, 0);
+        let mut found = 0;
+        let mut entries = 0;
         for at in start..self.fitter.walked.pages.len() {
             let pages = &self.fitter.walked.pages;
-            let (content, is_first) = (pages[at].layout.content, at == start);
+            let content = pages[at].layout.content;
+            let is_first = at == start;
             let is_apart = !is_first && pages[at - 1].body().end != pages[at].position.offset;
             let is_full = found == rows;
             let ended = if is_full { Outcome::Whole(at) } else { Outcome::Fails };

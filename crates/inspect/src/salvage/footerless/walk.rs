@@ -44,7 +44,8 @@ enum Filler {
 }
 
 pub(super) fn walk(source: &Arc<dyn Source>, quirks: Quirks, limits: Limits) -> Result<Walked> {
-    let (start, len) = (MAGIC.len() as u64, source.len());
+    let start = MAGIC.len() as u64;
+    let len = source.len();
     match source.read(0..len.min(64))? {
         head if head.starts_with(&MAGIC) => {}
         head if head.starts_with(&ENCRYPTED_MAGIC) => return Err(Error::EncryptedWithoutFooter),
@@ -60,10 +61,12 @@ pub(super) fn walk(source: &Arc<dyn Source>, quirks: Quirks, limits: Limits) -> 
         locations: None,
         cipher: None,
     };
-    let (mut stream, mut input) =
-        (PageStream::new(all), Input::new(Arc::new(Fetcher(source.clone()))));
+    let mut stream = PageStream::new(all);
+    let mut input = Input::new(Arc::new(Fetcher(source.clone())));
     input.limits = limits;
-    let (mut pages, mut ending, mut indexes_end_the_file) = (Vec::new(), Ending::Cut, true);
+    let mut pages = Vec::new();
+    let mut ending = Ending::Cut;
+    let mut indexes_end_the_file = true;
     loop {
         let position = stream.position();
         let skipped = match stream.next_page(&mut input) {
@@ -130,7 +133,8 @@ fn filler(source: &dyn Source, offset: u64) -> Result<Filler> {
 
 /// Whether these bytes begin with a version and a list of structs, as only a footer does.
 fn starts_footer(bytes: &[u8]) -> Option<bool> {
-    let (mut reader, mut last_id) = (Reader::new(bytes), 0);
+    let mut reader = Reader::new(bytes);
+    let mut last_id = 0;
     let version = reader.next_field(&mut last_id).ok()??;
     reader.skip_field(version).ok()?;
     let schema = reader.next_field(&mut last_id).ok()??;

@@ -75,7 +75,8 @@ impl Checker<'_> {
             let data = piece.filter(|it| {
                 it.page.is_some_and(|it| matches!(it.layout.content, Content::Data(_)))
             });
-            let (start, rows) = (place.bytes.start, place.rows.end - place.rows.start);
+            let start = place.bytes.start;
+            let rows = place.rows.end - place.rows.start;
             match data.map(|piece| &piece.tally) {
                 None if is_whole => Some(format!(
                     "the offset index has a data page at byte {start}, where there is none"

@@ -19,8 +19,12 @@ const SEARCHED: u64 = 1 << 20;
 impl Checker<'_> {
     pub(super) fn check_pages(&mut self) {
         let chunk = self.stream.chunk();
-        let (all_rows, all_entries, end) = (chunk.rows, chunk.entries, chunk.range.end);
-        let (mut rows, mut entries, mut damage) = (0, 0, None);
+        let all_rows = chunk.rows;
+        let all_entries = chunk.entries;
+        let end = chunk.range.end;
+        let mut rows = 0;
+        let mut entries = 0;
+        let mut damage = None;
         while entries != all_entries || (rows < all_rows && damage.is_none()) {
             let position = self.stream.position();
             let (page, tally) = match self.stream.next_page(self.input) {
@@ -62,8 +66,10 @@ impl Checker<'_> {
     }
 
     fn read(&mut self, page: &Page, is_first: bool) -> Result<Tally> {
-        let (field, text) = (self.values.column, self.claims.column.is_text());
-        let (quirks, previous) = (self.stream.chunk().quirks, std::mem::take(&mut self.previous));
+        let field = self.values.column;
+        let text = self.claims.column.is_text();
+        let quirks = self.stream.chunk().quirks;
+        let previous = std::mem::take(&mut self.previous);
         if let Content::Dictionary { .. } = page.layout.content {
             self.values.dictionary = None;
         }
@@ -106,7 +112,8 @@ impl Checker<'_> {
         let mut findings = Vec::new();
         let is_bare = page.codec == Codec::Uncompressed && self.stream.chunk().cipher.is_none();
         if is_bare && page.layout.len != page.layout.stored_len {
-            let (stored, stated) = (page.layout.stored_len, page.layout.len);
+            let stored = page.layout.stored_len;
+            let stated = page.layout.len;
             findings.push(Finding::quirk(
                 "page_size",
                 format!("an uncompressed page of {stored} bytes is said to expand to {stated}"),
@@ -130,13 +137,11 @@ impl Checker<'_> {
     fn find_page(&mut self, range: Range<u64>) -> Option<u64> {
         // Every header starts with its type, whose field is marked by the same byte.
         let mark = PageHeader::default().to_bytes()[0];
-        let (mut next, end) = (
-            range.start,
-            self.claims.meta.total_compressed_size as u64 + self.stream.chunk().range.start,
-        );
+        let mut next = range.start;
+        let end = self.claims.meta.total_compressed_size as u64 + self.stream.chunk().range.start;
         while next < range.end {
-            let (start, window) =
-                (next, self.stated.inspector.bytes(next..range.end.min(next + SEARCHED)).ok()?);
+            let start = next;
+            let window = self.stated.inspector.bytes(next..range.end.min(next + SEARCHED)).ok()?;
             for (offset, _) in (start..).zip(&window).filter(|&(_, &byte)| byte == mark) {
                 if offset < next {
                     continue;

@@ -20,10 +20,14 @@ impl Checker<'_> {
     pub(super) fn check_totals(&mut self) {
         self.check_identity();
         let Some(total) = total(&self.checked.pieces, self.claims.order) else { return };
-        let (chunk, field) = (self.stream.chunk(), self.values.column);
-        let (rows, entries, start) = (chunk.rows, chunk.entries, chunk.range.start);
+        let chunk = self.stream.chunk();
+        let field = self.values.column;
+        let rows = chunk.rows;
+        let entries = chunk.entries;
+        let start = chunk.range.start;
         if total.rows != rows {
-            let (found, stated) = (total.rows, rows);
+            let found = total.rows;
+            let stated = rows;
             return self.note(Finding::error(
                 "row_count",
                 format!("the column has {found} rows, but its row group has {stated}"),
@@ -54,9 +58,11 @@ impl Checker<'_> {
     }
 
     fn check_identity(&mut self) {
-        let (meta, field) = (self.claims.meta, self.values.column);
+        let meta = self.claims.meta;
+        let field = self.values.column;
         if meta.physical_type != field.physical_type() {
-            let (stated, own) = (meta.physical_type, field.physical_type());
+            let stated = meta.physical_type;
+            let own = field.physical_type();
             self.note(Finding::error(
                 "metadata",
                 format!("the chunk's type is {stated}, but the schema's is {own}"),
