@@ -59,15 +59,7 @@ fn subject(input: &Input) -> Result<Subject> {
 
 /// Values read as they do in `lamella cat`.
 fn cells(batch: &RecordBatch) -> Result<Vec<Vec<Option<String>>>, ArrowError> {
-    let columns = text::plain_columns(batch)?.into_iter().map(|(_, mut values)| {
-        let cell = |row| {
-            (!values.is_null(row)).then(|| {
-                let mut text = Vec::new();
-                values.encode(row, &mut text);
-                String::from_utf8_lossy(&text).into_owned()
-            })
-        };
-        (0..batch.num_rows()).map(cell).collect()
-    });
-    Ok(columns.collect())
+    let columns = text::options(Default::default()).columns(batch)?;
+    let rows = 0..batch.num_rows();
+    Ok(columns.iter().map(|column| rows.clone().map(|row| column.text(row)).collect()).collect())
 }

@@ -70,11 +70,12 @@ pub fn write(
 }
 
 pub(super) fn append(batch: &RecordBatch, columns: &mut [Column]) -> Result<()> {
-    for (index, (_, mut cells)) in text::plain_columns(batch)?.into_iter().enumerate() {
+    for (index, cells) in text::options(Default::default()).columns(batch)?.into_iter().enumerate()
+    {
         let binary = binary_values(batch.schema_ref().field(index), batch.column(index));
         for row in 0..batch.num_rows() {
             let mut cell = Vec::new();
-            text::value_or_null(&mut cells, row, &mut cell);
+            cells.append_or_null(row, &mut cell);
             let cell = String::from_utf8_lossy(&cell);
             match binary.get(row).copied().flatten().map(str::from_utf8) {
                 // Old writers leave their strings unannotated.

@@ -4,7 +4,8 @@ use geo_traits::*;
 
 /// Appends the text of one Well-Known Binary value.
 pub fn write(binary: &[u8], out: &mut Vec<u8>) -> wkb::error::WkbResult<()> {
-    wkb::reader::read_wkb(binary).map(|value| geometry(&value, out))
+    geometry(&wkb::reader::read_wkb(binary)?, out);
+    Ok(())
 }
 
 /// The `wkt` crate panics on an empty part of a multi-geometry, which is valid and does occur.
@@ -20,18 +21,20 @@ fn geometry(value: &impl GeometryTrait<T = f64>, out: &mut Vec<u8>) {
         body(out);
     };
     match value.as_type() {
-        GeometryType::Point(it) => tagged("POINT", &|out| point(it, out)),
-        GeometryType::LineString(it) => tagged("LINESTRING", &|out| line(it, out)),
-        GeometryType::Polygon(it) => tagged("POLYGON", &|out| polygon(it, out)),
-        GeometryType::MultiPoint(it) => tagged("MULTIPOINT", &|out| list(it.points(), point, out)),
-        GeometryType::MultiLineString(it) => {
-            tagged("MULTILINESTRING", &|out| list(it.line_strings(), line, out))
+        GeometryType::Point(shape) => tagged("POINT", &|out| point(shape, out)),
+        GeometryType::LineString(shape) => tagged("LINESTRING", &|out| line(shape, out)),
+        GeometryType::Polygon(shape) => tagged("POLYGON", &|out| polygon(shape, out)),
+        GeometryType::MultiPoint(shape) => {
+            tagged("MULTIPOINT", &|out| list(shape.points(), point, out))
         }
-        GeometryType::MultiPolygon(it) => {
-            tagged("MULTIPOLYGON", &|out| list(it.polygons(), polygon, out))
+        GeometryType::MultiLineString(shape) => {
+            tagged("MULTILINESTRING", &|out| list(shape.line_strings(), line, out))
         }
-        GeometryType::GeometryCollection(it) => {
-            tagged("GEOMETRYCOLLECTION", &|out| list(it.geometries(), geometry, out))
+        GeometryType::MultiPolygon(shape) => {
+            tagged("MULTIPOLYGON", &|out| list(shape.polygons(), polygon, out))
+        }
+        GeometryType::GeometryCollection(shape) => {
+            tagged("GEOMETRYCOLLECTION", &|out| list(shape.geometries(), geometry, out))
         }
         GeometryType::Rect(_) | GeometryType::Triangle(_) | GeometryType::Line(_) => {
             unreachable!("WKB has no such type")
@@ -62,7 +65,9 @@ fn point(point: &impl PointTrait<T = f64>, out: &mut Vec<u8>) {
 
 fn coordinates(position: &impl CoordTrait<T = f64>, out: &mut Vec<u8>) {
     for axis in 0..position.dim().size() {
-        out.extend((axis > 0).then_some(b' '));
+        if axis > 0 {
+            out.push(b' ');
+        }
         let mut digits = zmij::Buffer::new();
         let number = digits.format(position.nth_or_panic(axis));
         out.extend(number.strip_suffix(".0").unwrap_or(number).bytes());
