@@ -17,7 +17,7 @@ pub use describe::{describe_levels, describe_values};
 pub use error::{Error, ErrorKind, Failure};
 pub use leaf::{Entries, EntryBuffers, StoredPage, StoredValues, count_levels};
 pub use limits::Limits;
-pub use memory::{Block, ensure_room};
+pub use memory::{Block, Pool, ensure_room};
 pub use pages::{
     Chunk, Decrypt, DecryptError, Fetch, Helpers, Input, Page, PageJob, PageLocation, PageStream,
     Position, Quirks,

@@ -12,6 +12,9 @@ use crate::error::Result;
 use crate::leaf::{Column, Context, LeafBatch, LeafReader};
 use crate::{Chunk, Input, Selection, Values, Workspace, arrays};
 
+/// The most bytes that a leaf adds to a batch, so that 32-bit offsets reach them all.
+const LARGEST_BUDGET: usize = i32::MAX as usize;
+
 /// Reads the leaves of some top-level fields of one row group.
 pub struct Reader {
     input: Input,
@@ -70,10 +73,13 @@ impl Reader {
                 let column = Column::new(schema, node, number, nested, slot_definition);
                 let (chunk, budget) = chunks.next().expect("a chunk for each leaf");
                 self.input.expect(&chunk);
+                if chunk.cipher.is_some() {
+                    self.input.pool = self.input.pool.confidential();
+                }
                 self.leaves.push(LeafReader::new(
                     column.map_err(|error| error.in_column(number))?,
                     chunk,
-                    budget,
+                    budget.min(LARGEST_BUDGET),
                     std::mem::take(placeholders),
                 ));
                 Ok(())

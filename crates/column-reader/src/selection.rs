@@ -35,11 +35,12 @@ impl Selection {
 
     /// The rows from `first` on at which `mask` is set.
     pub fn masked(first: u64, mask: &BooleanBuffer) -> Self {
-        let Some((start, last)) = bits(mask).first_one().zip(bits(mask).last_one()) else {
+        let Some((start, last)) = Bits::from(mask).first_one().zip(Bits::from(mask).last_one())
+        else {
             return Self::default();
         };
         let rows = first + start as u64..first + last as u64 + 1;
-        let count = bits(mask).count_ones();
+        let count = Bits::from(mask).count_ones();
         Self { rows, mask: (count <= last - start).then(|| (first, mask.clone())), count }
     }
 
@@ -72,7 +73,7 @@ impl Selection {
     #[inline]
     pub(crate) fn bits_of(&self, rows: &Range<u64>) -> Option<Bits<'_>> {
         let (first, mask) = self.mask.as_ref()?;
-        Some(bits(mask).slice((rows.start - first) as usize..(rows.end - first) as usize))
+        Some(Bits::from(mask).slice((rows.start - first) as usize..(rows.end - first) as usize))
     }
 
     /// The first selected row from `row` on, which is no earlier than the span.
@@ -99,9 +100,4 @@ impl Selection {
         (self.rows.start, self.count) = (start + (len + next) as u64, self.count - count);
         Taken { span: start..start + len as u64, count }
     }
-}
-
-#[inline]
-pub(crate) fn bits(buffer: &BooleanBuffer) -> Bits<'_> {
-    Bits::new(buffer.values(), buffer.offset()..buffer.offset() + buffer.len())
 }

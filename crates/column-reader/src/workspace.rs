@@ -3,14 +3,15 @@ use std::sync::Arc;
 use lamella_compression::Decompressor;
 use lamella_kernels::Bitmap;
 
-use crate::values::Scratch;
-use crate::{Block, Helpers};
+use crate::Helpers;
+use crate::memory::Scratch;
+use crate::values::PassBuffers;
 
 /// What one thread reuses from column to column: decompression contexts and scratch memory.
 #[derive(Default)]
 pub struct Workspace {
     pub(crate) decompressor: Decompressor,
-    pub(crate) scratch: Scratch,
+    pub(crate) passes: PassBuffers,
     pub(crate) masks: Masks,
     pub(crate) pages_decoded: u64,
     pub(crate) helpers: Option<Arc<dyn Helpers>>,
@@ -19,7 +20,7 @@ pub struct Workspace {
 /// The definition levels at hand, and bitmaps over them and over the leaf's slots among them.
 #[derive(Default)]
 pub(crate) struct Masks {
-    pub(crate) levels: Block,
+    pub(crate) levels: Scratch,
     pub(crate) present: Bitmap,
     pub(crate) slots: Bitmap,
     pub(crate) valid_slots: Bitmap,

@@ -1,8 +1,4 @@
 //! Well-known keys of a file's key-value metadata.
-//!
-//! Spark before 3.0, Spark's legacy mode and Hive 2 count dates before October 1582 in the Julian
-//! calendar, and Hive shifts INT96 timestamps by the writer's time zone. Stored values are never
-//! adjusted for that; these keys tell a caller when it applies.
 
 /// The Arrow schema that the data had before it was written: an IPC message, in base64.
 pub const ARROW_SCHEMA: &str = "ARROW:schema";
@@ -14,3 +10,9 @@ pub const SPARK_SCHEMA: &str = "org.apache.spark.sql.parquet.row.metadata";
 pub const SPARK_LEGACY_DATE_TIME: &str = "org.apache.spark.legacyDateTime";
 /// The zone by which Hive shifted its timestamps.
 pub const WRITER_TIME_ZONE: &str = "writer.time.zone";
+/// Present when Spark 3.1 or later wrote INT96 timestamps in the old hybrid calendar.
+pub const SPARK_LEGACY_INT96: &str = "org.apache.spark.legacyINT96";
+/// The time zone in which Spark moved timestamps to the old hybrid calendar.
+pub const SPARK_TIME_ZONE: &str = "org.apache.spark.timeZone";
+/// `false` when Hive wrote dates in the old hybrid calendar.
+pub const WRITER_DATE_PROLEPTIC: &str = "writer.date.proleptic";

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod calendar;
 mod error;
 mod footer;
 pub mod keys;
@@ -9,6 +10,7 @@ pub mod thrift;
 mod trailer;
 mod writer;
 
+pub use calendar::OldCalendar;
 pub use error::Error;
 pub use footer::{Footer, RowGroup};
 pub use lamella_compression::Codec;

@@ -3,6 +3,8 @@
 #[cfg(target_endian = "big")]
 compile_error!("Lamella supports little-endian targets only");
 
+#[cfg(feature = "arrow")]
+mod arrow;
 mod bitmap;
 mod bits;
 mod compare;

@@ -1,7 +1,6 @@
 //! Counting the bits of one mask up to the bits of another.
 
 use fearless_simd::{Simd, dispatch, prelude::*};
-use fearless_simd_macros::simd;
 
 use crate::{Bits, level};
 
@@ -21,7 +20,7 @@ pub fn ranks(counted: Bits<'_>, at: Bits<'_>) -> Vec<i32> {
     out
 }
 
-#[simd]
+#[inline(always)]
 fn fill_ranks<S: Simd>(simd: S, counted: Bits<'_>, at: Bits<'_>, out: &mut [i32]) -> i32 {
     let lanes = S::i32s::LEN;
     let below = S::i32s::from_fn(simd, |lane| (1 << lane) - 1);

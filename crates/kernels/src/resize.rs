@@ -1,7 +1,6 @@
 //! Signed integers from one width and byte order to another.
 
 use fearless_simd::{Simd, dispatch, prelude::*};
-use fearless_simd_macros::simd;
 
 use crate::level;
 
@@ -48,7 +47,7 @@ fn resize_one(mut low_first: impl Iterator<Item = u8>, slot: &mut [u8]) -> Optio
 
 /// One shuffle puts each byte in its place and the top byte in every place above it, where only its
 /// sign is then kept. Returns how many values it wrote.
-#[simd]
+#[inline(always)]
 fn widen<S: Simd>(
     simd: S,
     endian: Endian,

@@ -1,7 +1,6 @@
 //! Between dense values and values spaced out by a mask.
 
 use fearless_simd::{Simd, dispatch, prelude::*};
-use fearless_simd_macros::simd;
 
 use crate::copy::copy;
 use crate::{Bits, level};
@@ -138,7 +137,7 @@ fn store<S: Simd, V: SimdBase<S>>(vector: V, bytes: &mut [u8], at: usize) {
 }
 
 /// Moves as many slots as vectors can. Returns the slots and dense bytes done.
-#[simd]
+#[inline(always)]
 fn by_width<S: Simd>(
     simd: S,
     width: usize,

@@ -10,7 +10,7 @@ use lamella_kernels::{Endian, level, resize};
 
 use crate::error::Result;
 use crate::values::views::{self, INLINE, VIEW, View, Views};
-use crate::{Block, ErrorKind, Values, ensure_room};
+use crate::{ErrorKind, Values, ensure_room};
 
 /// Short values are copied with up to this many bytes at once. The next overwrites the excess.
 const WIDE_COPY: usize = 64;
@@ -34,8 +34,8 @@ pub(super) fn views<T: ByteViewType>(values: Values) -> Result<ArrayRef> {
 pub(super) fn offsets<T: ByteArrayType<Offset: bytemuck::Pod>>(values: Values) -> Result<ArrayRef> {
     let (total, longest) = views::measure(values.views());
     T::Offset::from_usize(total).ok_or(ErrorKind::OffsetOverflow)?;
-    let mut offsets = Block::new((values.len + 1) * size_of::<T::Offset>())?;
-    let mut data = Block::new(total + WIDE_COPY)?;
+    let mut offsets = values.pool.block((values.len + 1) * size_of::<T::Offset>())?;
+    let mut data = values.pool.block(total + WIDE_COPY)?;
 
     let (first, ends) = bytemuck::cast_slice_mut::<_, T::Offset>(&mut offsets).split_at_mut(1);
     first[0] = T::Offset::default();
@@ -84,7 +84,7 @@ fn join<O: ArrowNativeType, const COPY: usize>(values: &Values, out: &mut [u8], 
 
 /// The values as decimals of `width` bytes.
 pub(super) fn decimals(values: &Values, width: usize) -> Result<Buffer> {
-    let mut slots = Block::new(values.len * width)?;
+    let mut slots = values.pool.block(values.len * width)?;
     for (view, slot) in values.views().iter().zip(slots.chunks_exact_mut(width)) {
         let value = views::value(view, &values.buffers);
         resize(Endian::Big, value.len(), value, width, slot)

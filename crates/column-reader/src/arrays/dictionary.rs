@@ -12,9 +12,9 @@ use lamella_kernels::expand;
 
 use super::leaf;
 use crate::error::Result;
-use crate::selection::bits;
 use crate::values::{Dictionary, Format, views};
-use crate::{Block, ErrorKind, Values, ensure_room};
+use crate::{ErrorKind, Pool, Values, ensure_room};
+use lamella_kernels::Bits;
 
 /// What interning a distinct value takes: its key, its view, and its share of a growing table.
 const INTERNED_BYTES: usize = 128;
@@ -22,9 +22,10 @@ const INTERNED_BYTES: usize = 128;
 /// A dictionary array of `key` and `entry` types.
 pub(super) fn array(values: Values, key: &DataType, entry: &DataType) -> Result<ArrayRef> {
     let (keys, entries) = match &values.dictionary {
-        Some(dictionary) => {
-            (values.slots.clone(), dictionary_values(dictionary, values.format, entry)?)
-        }
+        Some(dictionary) => (
+            values.slots.clone(),
+            dictionary_values(dictionary, values.format, entry, &values.pool)?,
+        ),
         None => intern(&values, entry)?,
     };
     match key {
@@ -60,17 +61,26 @@ pub(crate) fn dictionary_values(
     dictionary: &Dictionary,
     format: Format,
     data_type: &DataType,
+    pool: &Pool,
 ) -> Result<ArrayRef> {
     let data_type = if let DataType::Dictionary(_, entry) = data_type { entry } else { data_type };
     if let Some(array) = dictionary.array.get().filter(|array| array.data_type() == data_type) {
         return Ok(array.clone());
     }
-    let mut aligned = Block::new(dictionary.slots.len())?;
+    let mut aligned = pool.block(dictionary.slots.len())?;
     aligned.copy_from_slice(&dictionary.slots);
     let slots = aligned.into_buffer();
     let buffers = dictionary.buffers();
     let array = leaf(
-        Values { format, slots, len: dictionary.len, nulls: None, buffers, dictionary: None },
+        Values {
+            format,
+            slots,
+            len: dictionary.len,
+            nulls: None,
+            buffers,
+            dictionary: None,
+            pool: pool.clone(),
+        },
         data_type,
     )?;
     dictionary.array.get_or_init(|| array.clone());
@@ -108,7 +118,7 @@ fn intern(values: &Values, data_type: &DataType) -> Result<(Buffer, ArrayRef)> {
     }
     if let Some(valid) = valid {
         let dense = std::mem::replace(&mut keys, vec![0; values.len]);
-        expand(size_of::<u32>(), cast_slice(&dense), bits(valid), cast_slice_mut(&mut keys));
+        expand(size_of::<u32>(), cast_slice(&dense), Bits::from(valid), cast_slice_mut(&mut keys));
     }
     let entries =
         Values { len: distinct.len(), slots: Buffer::from_vec(distinct), nulls: None, ..present };

@@ -13,7 +13,6 @@ use arrow_array::types::{
 use arrow_array::{
     ArrayRef, BooleanArray, FixedSizeBinaryArray, NullArray, PrimitiveArray, downcast_primitive,
 };
-use arrow_buffer::{BooleanBuffer, Buffer};
 use arrow_schema::DataType;
 use lamella_kernels::{Bitmap, compare};
 
@@ -63,14 +62,9 @@ pub(crate) fn leaf(mut values: Values, data_type: &DataType) -> Result<ArrayRef>
             ensure_room(len / 8)?;
             let mut bits = Bitmap::with_capacity(len);
             compare(&slots, 1..=u8::MAX, &mut bits);
-            Arc::new(BooleanArray::new(boolean_buffer(bits), nulls))
+            Arc::new(BooleanArray::new(bits.into(), nulls))
         }
         DataType::FixedSizeBinary(size) => Arc::new(FixedSizeBinaryArray::try_new_with_len(*size, slots, nulls, len)?),
         _ => return mismatch(),
     })
-}
-
-pub(crate) fn boolean_buffer(bitmap: Bitmap) -> BooleanBuffer {
-    let len = bitmap.len();
-    BooleanBuffer::new(Buffer::from_vec(bitmap.into_words()), 0, len)
 }

@@ -11,7 +11,7 @@ use arrow_schema::{ArrowError, DataType, FieldRef};
 use lamella_arrow_mapping::{Node, Shape};
 use lamella_levels::{Levels, Scope, Slots};
 
-use super::{boolean_buffer, fixed_size, leaf};
+use super::{fixed_size, leaf};
 use crate::error::Result;
 use crate::leaf::LeafBatch;
 use crate::{ErrorKind, ensure_room};
@@ -52,18 +52,17 @@ fn build(
         Some(known) => known,
         None => {
             let Some(levels) = stored.get()? else {
-                return structure(node, leaves, scope, None, None);
+                return structure(node, leaves, parent, None, None);
             };
             computed = levels.slots(scope);
             (levels, &computed)
         }
     };
-    let nulls =
-        slots.validity(node.definition).map(|validity| NullBuffer::new(boolean_buffer(validity)));
-    let nulls = own_nulls(node, parent, nulls)?;
+    let nulls = slots.validity(node.definition).map(|validity| NullBuffer::new(validity.into()));
     let &Shape::List { ref element, element_definition, repetition } = &node.shape else {
-        return structure(node, leaves, scope, Some((levels, slots)), nulls);
+        return structure(node, leaves, parent, Some((levels, slots)), nulls);
     };
+    let nulls = own_nulls(node, parent, nulls)?;
 
     let repetition = if matches!(element.shape, Shape::Leaf { .. }) { u8::MAX } else { repetition };
     let inner = Scope { repetition, definition: element_definition };
@@ -131,7 +130,7 @@ fn list(
 fn structure(
     node: &Node,
     leaves: &mut std::vec::IntoIter<Box<LeafBatch>>,
-    scope: Scope,
+    parent: Parent,
     mut known: Option<(Levels<'_>, &Slots<'_>)>,
     nulls: Option<NullBuffer>,
 ) -> Result<ArrayRef> {
@@ -141,12 +140,18 @@ fn structure(
             ArrowError::SchemaError(format!("`{}` is not a struct", node.field.name())).into()
         );
     };
-    let parent = Parent { scope, definition: node.definition };
+    let mut own = own_nulls(node, parent, nulls.clone())?;
+    let inner = Parent { scope: parent.scope, definition: node.definition };
     let mut arrays = Vec::with_capacity(children.len());
     for child in children {
-        arrays.push(build(child, leaves, parent, known.take())?);
+        let array = build(child, leaves, inner, known.take())?;
+        if !child.field.is_nullable() && array.null_count() > 0 {
+            // Arrow lets a required field have nulls only where its own struct has them.
+            own.clone_from(&nulls);
+        }
+        arrays.push(array);
     }
-    Ok(Arc::new(StructArray::try_new(fields.clone(), arrays, nulls)?))
+    Ok(Arc::new(StructArray::try_new(fields.clone(), arrays, own)?))
 }
 
 /// The nulls that the array of `node` should have, given all slots in which it is not defined.

@@ -8,12 +8,12 @@ use lamella_levels::Levels;
 
 use super::Column;
 use super::data_page::DataPage;
-use crate::arrays::{Placeholder, boolean_buffer};
+use crate::arrays::Placeholder;
 use crate::error::Result;
 use crate::memory::Growing;
 use crate::values::{Builder, Dictionary, views};
 use crate::workspace::Masks;
-use crate::{Limits, Values, Workspace};
+use crate::{Limits, Pool, Values, Workspace};
 
 /// A batch as it is being decoded.
 pub(super) struct Output {
@@ -60,15 +60,15 @@ impl StoredLevels {
 
 impl Output {
     #[inline(always)]
-    pub(super) fn new(column: &Column, entries: usize) -> Result<Self> {
+    pub(super) fn new(column: &Column, entries: usize, pool: &Pool) -> Result<Self> {
         Ok(Self {
             rows: 0,
-            values: Builder::new(column.format, entries, column.keys)?,
+            values: Builder::new(column.format, entries, column.keys, pool)?,
             definition: None,
             entries: 0,
             capacity: entries,
             repetition: (column.max_repetition > 0)
-                .then(|| Growing::with_capacity(entries))
+                .then(|| Growing::with_capacity(entries, pool))
                 .transpose()?,
             kept: Bitmap::default(),
         })
@@ -110,7 +110,7 @@ impl Output {
     ) -> Result<()> {
         let Workspace {
             masks: Masks { levels, present, slots, valid_slots, kept_slots },
-            scratch,
+            passes: scratch,
             ..
         } = workspace;
         let max = column.max_definition;
@@ -134,14 +134,14 @@ impl Output {
             }
             return self.values.append(&mut page.values, dictionary, count, [None, keep], scratch);
         }
-        let levels = levels.scratch(count)?;
+        let levels = levels.room(count)?;
         match constant {
             Some(level) => levels.fill(level),
             None => page.definition.read(levels)?,
         }
         let kept = match &mut self.definition {
             Some(kept) => kept,
-            absent => absent.insert(Growing::with_capacity(self.capacity)?),
+            absent => absent.insert(Growing::with_capacity(self.capacity, self.values.pool())?),
         };
         kept.grow(before - kept.len())?.fill(max);
         append_levels(kept, levels, keep)?;
@@ -184,7 +184,7 @@ impl Output {
             Box::new(LeafBatch { rows: self.rows, weight, values: self.values.finish(), levels });
         if !self.kept.is_empty() {
             self.kept.push_ones(batch.values.len() - self.kept.len());
-            batch.values = batch.values.filter(&boolean_buffer(self.kept))?;
+            batch.values = batch.values.filter(&self.kept.into())?;
         }
         Ok(batch)
     }

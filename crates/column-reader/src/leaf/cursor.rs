@@ -124,7 +124,14 @@ impl Cursor {
             Some(ahead) => ahead.load(&mut self.pages, page, cx.input, cx.workspace)?,
             None => self.pages.load(page, cx.input, cx.workspace)?,
         };
-        let page = DataPage::new(body, layout, column, quirks, previous.unwrap_or_default())?;
+        let page = DataPage::new(
+            body,
+            layout,
+            column,
+            quirks,
+            previous.unwrap_or_default(),
+            &cx.input.pool,
+        )?;
         if let Decoder::Indexes(_) = self.page.insert(page).values
             && let Some(position) = self.unread_dictionary
         {
@@ -162,7 +169,8 @@ impl Cursor {
         self.unread_dictionary = None;
         if let Content::Dictionary { values, encoding } = page.layout.content {
             let body = self.pages.load(page, cx.input, cx.workspace)?;
-            let dictionary = Dictionary::decode(body, values, encoding, &column.format);
+            let dictionary =
+                Dictionary::decode(body, values, encoding, &column.format, &cx.input.pool);
             self.dictionary =
                 Some(Arc::new(dictionary.map_err(|error| error.in_page(page.position))?));
         }

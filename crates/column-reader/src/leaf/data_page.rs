@@ -7,7 +7,7 @@ use super::levels::LevelDecoder;
 use super::{Column, STEP};
 use crate::error::Result;
 use crate::values::Decoder;
-use crate::{Block, Quirks, Workspace};
+use crate::{Pool, Quirks, Workspace};
 
 /// A data page that is being read.
 pub(super) struct DataPage {
@@ -26,13 +26,14 @@ impl DataPage {
         column: &Column,
         quirks: Quirks,
         previous: Vec<u8>,
+        pool: &Pool,
     ) -> Result<Self> {
         let sections = layout.sections(&body, column.max_repetition, column.max_definition)?;
         let repetition = LevelDecoder::new(&body, sections.repetition, column.max_repetition);
         let definition = LevelDecoder::new(&body, sections.definition, column.max_definition);
         body.advance(sections.values.start);
         if quirks.stores_bare_bytes {
-            body = widen_bare_bytes(body, layout, column)?;
+            body = widen_bare_bytes(body, layout, column, pool)?;
         }
         let values = Decoder::new(layout.encoding, &column.format, body, previous)?;
         Ok(Self { repetition, definition, values, entries: layout.entries, left: layout.entries })
@@ -66,14 +67,19 @@ impl DataPage {
 
 /// Gives each bare byte its INT32. Where there are no nulls, a page of them has a quarter of the
 /// usual length.
-fn widen_bare_bytes(values: Bytes, layout: &DataLayout, column: &Column) -> Result<Bytes> {
+fn widen_bare_bytes(
+    values: Bytes,
+    layout: &DataLayout,
+    column: &Column,
+    pool: &Pool,
+) -> Result<Bytes> {
     let is_bare = (column.format.physical, column.format.width) == (PhysicalType::Int32, 1)
         && (layout.encoding, column.max_definition) == (Encoding::Plain, 0)
         && values.len() == layout.entries;
     if !is_bare {
         return Ok(values);
     }
-    let mut wide = Block::new(values.len() * size_of::<i32>())?;
+    let mut wide = pool.block(values.len() * size_of::<i32>())?;
     wide.as_chunks_mut().0.iter_mut().zip(values).for_each(|(int, byte)| *int = [byte, 0, 0, 0]);
     Ok(wide.into_bytes())
 }

@@ -29,8 +29,9 @@ impl LeafReader {
             return Ok(None);
         }
         let format = self.column.format;
+        let pool = cx.input.pool.clone();
         let array = self.seek_dictionary(cx).and_then(|found| {
-            found.map(|entries| dictionary_values(entries, format, data_type)).transpose()
+            found.map(|entries| dictionary_values(entries, format, data_type, &pool)).transpose()
         });
         array.map_err(|error| self.locate(error))
     }
@@ -84,7 +85,7 @@ impl DataPage {
     ) -> Result<()> {
         let Decoder::Indexes(decoder) = &mut self.values else { unreachable!("it has indexes") };
         let Masks { levels, present, slots: values, valid_slots: failing, .. } = masks;
-        let scratch = cast_slice_mut(levels.scratch(BLOCK_BYTES)?);
+        let scratch = cast_slice_mut(levels.room(BLOCK_BYTES)?);
         self.left -= count;
         let Some(present) = self.definition.read_present(count, present)? else {
             return Ok(decoder.mark(set, count, out, scratch)?);

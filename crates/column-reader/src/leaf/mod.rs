@@ -121,7 +121,7 @@ impl LeafReader {
             cursor
                 .dictionary
                 .as_ref()
-                .map(|entries| dictionary_values(entries, column.format, data_type))
+                .map(|entries| dictionary_values(entries, column.format, data_type, &cx.input.pool))
                 .transpose()
         });
         array.map_err(|error| error.in_column(column.number))
@@ -166,7 +166,8 @@ impl LeafReader {
         let likely = (self.wanted.len() as f64
             * per_row
             * if per_row.fract() == 0.0 { 1.0 } else { 1.1 }) as usize;
-        let mut out = Output::new(&self.column, likely.min(self.budget / slot + 1))?;
+        let mut out =
+            Output::new(&self.column, likely.min(self.budget / slot + 1), &cx.input.pool)?;
         while !self.wanted.is_empty() && (out.rows == 0 || out.weight(self.budget) < self.budget) {
             match self.column.max_repetition {
                 0 => self.read_flat(&mut out, cx)?,

@@ -4,13 +4,13 @@ use lamella_kernels::{Bitmap, Bits, compare};
 
 use super::batch::Output;
 use super::{Context, LeafReader};
-use crate::Block;
 use crate::error::Result;
+use crate::memory::Scratch;
 
 /// Repetition levels of the open page that are decoded ahead, to find where rows end.
 #[derive(Default)]
 pub(super) struct Lookahead {
-    levels: Block,
+    levels: Scratch,
     /// A bit for each level, set where a row starts.
     starts: Bitmap,
     used: usize,
@@ -49,7 +49,7 @@ impl LeafReader {
                 keep.bits()
             });
             let Some(page) = &mut self.cursor.page else { break };
-            out.append_repetition(&levels[entries], keep)?;
+            out.append_repetition(&levels.written()[entries], keep)?;
             out.append(
                 page,
                 self.cursor.dictionary.as_ref(),
@@ -111,7 +111,7 @@ impl LeafReader {
             cursor.open(&page, &layout, &self.column, cx)?;
         }
         let Some(page) = &mut cursor.page else { return Ok(false) };
-        let levels = self.lookahead.levels.scratch(page.step(&self.column, self.budget))?;
+        let levels = self.lookahead.levels.room(page.step(&self.column, self.budget))?;
         page.repetition.read(levels)?;
         if cursor.row == 0 && levels[0] != 0 {
             return Err(lamella_levels::Error::StartsInsideRecord.into());

@@ -10,8 +10,9 @@ use lamella_schema::{IntType, LogicalType, PhysicalType};
 use super::data_page::DataPage;
 use super::{Column, STEP};
 use crate::error::Result;
-use crate::values::{Decoder, Direct, Format, Heap, views};
-use crate::{Block, ErrorKind, Quirks};
+use crate::memory::Scratch;
+use crate::values::{Decoder, Dictionary, Direct, Format, Heap, views};
+use crate::{ErrorKind, Pool, Quirks};
 
 /// About the most bytes of values in one step.
 const STEP_BYTES: usize = 256 << 10;
@@ -27,10 +28,10 @@ pub struct StoredPage {
 /// The memory that [`Entries`] borrow.
 #[derive(Default)]
 pub struct EntryBuffers {
-    repetition: Block,
-    definition: Block,
-    values: Block,
-    lengths: Block,
+    repetition: Scratch,
+    definition: Scratch,
+    values: Scratch,
+    lengths: Scratch,
     heap: Vec<Buffer>,
 }
 
@@ -115,7 +116,7 @@ impl StoredPage {
     ) -> Result<Self> {
         let column = stored_column(leaf, text)?;
         Ok(Self {
-            page: DataPage::new(body.clone(), layout, &column, quirks, previous)?,
+            page: DataPage::new(body.clone(), layout, &column, quirks, previous, &Pool::new(0))?,
             column,
             dictionary,
         })
@@ -129,13 +130,18 @@ impl StoredPage {
         leaf: lamella_schema::Column<'_>,
         text: bool,
     ) -> Result<Self> {
-        if !matches!(encoding, Encoding::Plain | Encoding::PlainDictionary) {
-            return Err(ErrorKind::Encoding(encoding, leaf.physical_type()).into());
-        }
+        Dictionary::check_encoding(encoding, leaf.physical_type())?;
         let column = Column { max_definition: 0, max_repetition: 0, ..stored_column(leaf, text)? };
         let framing = Framing::V2 { repetition_len: 0, definition_len: 0, compressed: true };
         let layout = DataLayout { entries, encoding: Encoding::Plain, framing };
-        let page = DataPage::new(body.clone(), &layout, &column, Quirks::default(), Vec::new())?;
+        let page = DataPage::new(
+            body.clone(),
+            &layout,
+            &column,
+            Quirks::default(),
+            Vec::new(),
+            &Pool::new(0),
+        )?;
         Ok(Self { page, column, dictionary: None })
     }
 
@@ -154,13 +160,13 @@ impl StoredPage {
         page.left -= len;
         let (mut repetition, mut definition): (&mut [u8], &mut [u8]) = (&mut [], &mut []);
         if max_repetition > 0 {
-            repetition = buffers.repetition.scratch(len)?;
+            repetition = buffers.repetition.room(len)?;
             page.repetition.read(repetition)?;
         }
         let constant = page.definition.take_constant(len)?;
         let all_present = constant == Some(max_definition);
         if !all_present {
-            definition = buffers.definition.scratch(len)?;
+            definition = buffers.definition.room(len)?;
             match constant {
                 Some(level) => definition.fill(level),
                 None => page.definition.read(definition)?,
@@ -171,16 +177,16 @@ impl StoredPage {
         let values = match &mut page.values {
             Decoder::Indexes(_) if count == 0 => StoredValues::Indexes(&[]),
             Decoder::Indexes(decoder) => {
-                let indexes = cast_slice_mut(buffers.values.scratch(count * size_of::<u32>())?);
+                let indexes = cast_slice_mut(buffers.values.room(count * size_of::<u32>())?);
                 decoder.read_indexes(self.dictionary.ok_or(ErrorKind::NoDictionary)?, indexes)?;
                 StoredValues::Indexes(indexes)
             }
             Decoder::Direct(decoder) => {
-                let mut heap = Heap::default();
+                let mut heap = Heap::new(&Pool::new(0));
                 let lengths = &mut buffers.lengths;
                 let bytes =
                     decoder.take(count, &format, &mut heap, lengths, &mut buffers.values)?;
-                buffers.heap = heap.finish();
+                buffers.heap = heap.finish().0;
                 match format.has_views() {
                     true => {
                         StoredValues::Arrays { views: cast_slice(bytes), buffers: &buffers.heap }

@@ -1,11 +1,15 @@
+//! Bytes on loan from a pool.
+
 use std::mem::take;
 use std::ops::{Deref, DerefMut};
 
 use arrow_buffer::Buffer;
 use bytes::Bytes;
 
-use super::pool::{self, Borrower, CACHE_LINE, Memory};
-use crate::ErrorKind;
+use super::allocation::Allocation;
+use super::idle::Borrower;
+use super::pool::Pool;
+use crate::error::ErrorKind;
 
 /// Any allocator is quick enough below this size.
 const SMALLEST_POOLED: usize = 2 << 10;
@@ -13,23 +17,35 @@ const SMALLEST_POOLED: usize = 2 << 10;
 /// Writable bytes, aligned for any value, that hold whatever their last user left.
 #[derive(Debug, Default)]
 pub struct Block {
-    memory: Memory,
-    /// Who took the memory, if it goes back to the pool.
-    lent: Option<Borrower>,
-    /// The bytes before the first cache line boundary.
+    allocation: Allocation,
+    pool: Pool,
+    /// Who took the allocation, if it goes back to the pool.
+    borrower: Option<Borrower>,
+    /// Where the block starts in the allocation.
     start: usize,
     len: usize,
 }
 
+impl Pool {
+    /// A block of `len` bytes, which returns to this pool when it is dropped.
+    pub fn block(&self, len: usize) -> Result<Block, ErrorKind> {
+        let refused = || ErrorKind::OutOfMemory(len);
+        let pool = self.clone();
+        if len < SMALLEST_POOLED {
+            let allocation = Allocation::zeroed(len).ok_or_else(refused)?;
+            return Ok(Block { allocation, pool, borrower: None, start: 0, len });
+        }
+        let borrower = self.borrower();
+        let allocation = self.lend(len, borrower).ok_or_else(refused)?;
+        let start = allocation.misalignment();
+        Ok(Block { allocation, pool, borrower: Some(borrower), start, len })
+    }
+}
+
 impl Block {
-    /// A block of `len` bytes.
+    /// A block of `len` bytes from the default [`Pool`].
     pub fn new(len: usize) -> Result<Self, ErrorKind> {
-        let lent = (len >= SMALLEST_POOLED).then(Borrower::current);
-        let memory = lent.map_or_else(|| Memory::zeroed(len), |to| pool::borrow(len, to));
-        let memory = memory.ok_or(ErrorKind::OutOfMemory(len))?;
-        let start =
-            if lent.is_some() { memory.as_ptr().addr().wrapping_neg() % CACHE_LINE } else { 0 };
-        Ok(Self { memory, lent, start, len })
+        Pool::default().block(len)
     }
 
     /// Keeps only the first `len` bytes.
@@ -44,8 +60,8 @@ impl Block {
 
     /// The bytes as an Arrow buffer.
     pub fn into_buffer(mut self) -> Buffer {
-        match &mut self.memory {
-            Memory::Own(words) if self.lent.is_none() => {
+        match &mut self.allocation {
+            Allocation::Whole(words) if self.borrower.is_none() => {
                 Buffer::from_vec(take(words)).slice_with_length(0, self.len)
             }
             _ => self.into_bytes().into(),
@@ -56,26 +72,19 @@ impl Block {
     #[inline]
     pub(crate) fn reserve(&mut self, used: usize, len: usize) -> Result<(), ErrorKind> {
         if len > self.len {
-            let mut larger = Self::new(len.max(self.len.saturating_mul(2)))?;
+            let mut larger = self.pool.block(len.max(self.len.saturating_mul(2)))?;
             larger[..used].copy_from_slice(&self[..used]);
             *self = larger;
         }
         Ok(())
-    }
-
-    /// The first `len` bytes, with any content, after growing if need be.
-    #[inline]
-    pub(crate) fn scratch(&mut self, len: usize) -> Result<&mut [u8], ErrorKind> {
-        self.reserve(0, len)?;
-        Ok(&mut self[..len])
     }
 }
 
 impl Drop for Block {
     #[inline]
     fn drop(&mut self) {
-        if let Some(borrower) = self.lent {
-            pool::give_back(take(&mut self.memory), borrower);
+        if let Some(borrower) = self.borrower {
+            self.pool.take_back(take(&mut self.allocation), borrower);
         }
     }
 }
@@ -85,14 +94,14 @@ impl Deref for Block {
 
     #[inline]
     fn deref(&self) -> &[u8] {
-        &self.memory[self.start..][..self.len]
+        &self.allocation[self.start..][..self.len]
     }
 }
 
 impl DerefMut for Block {
     #[inline]
     fn deref_mut(&mut self) -> &mut [u8] {
-        &mut self.memory[self.start..][..self.len]
+        &mut self.allocation[self.start..][..self.len]
     }
 }
 

@@ -2,7 +2,9 @@ use std::ops::Deref;
 
 use arrow_buffer::Buffer;
 
-use crate::{Block, ErrorKind};
+use super::block::Block;
+use super::pool::Pool;
+use crate::error::ErrorKind;
 
 /// A block that is filled from the front.
 #[derive(Debug, Default)]
@@ -12,8 +14,8 @@ pub(crate) struct Growing {
 }
 
 impl Growing {
-    pub(crate) fn with_capacity(bytes: usize) -> Result<Self, ErrorKind> {
-        Ok(Self { block: Block::new(bytes)?, len: 0 })
+    pub(crate) fn with_capacity(bytes: usize, pool: &Pool) -> Result<Self, ErrorKind> {
+        Ok(Self { block: pool.block(bytes)?, len: 0 })
     }
 
     /// Adds `count` bytes, which the caller must overwrite.

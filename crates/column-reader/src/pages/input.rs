@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
-use crate::{Chunk, Limits};
+use crate::{Chunk, Limits, Pool};
 
 /// Chunks up to this size are read whole, together with their neighbours.
 const SMALL_CHUNK: u64 = 64 << 10;
@@ -58,6 +58,8 @@ pub struct Input {
     pub verify_checksums: bool,
     /// The largest page and row to accept.
     pub limits: Limits,
+    /// Where decompressed pages and arrays get their memory.
+    pub pool: Pool,
     /// Runs of adjacent small chunks that will all be read, in file order.
     runs: Vec<Range<u64>>,
     merged: Window,
@@ -70,6 +72,7 @@ impl Input {
             source,
             verify_checksums: true,
             limits: Limits::default(),
+            pool: Pool::default(),
             runs: Vec::new(),
             merged: Window::default(),
         }
@@ -77,7 +80,13 @@ impl Input {
 
     /// Another input on the same source, for another thread.
     pub(crate) fn fork(&self) -> Self {
-        Self { source: self.source.clone(), runs: Vec::new(), merged: Window::default(), ..*self }
+        Self {
+            source: self.source.clone(),
+            pool: self.pool.clone(),
+            runs: Vec::new(),
+            merged: Window::default(),
+            ..*self
+        }
     }
 
     /// Notes that `chunk` will be read, so that one fetch can serve it and its neighbours.

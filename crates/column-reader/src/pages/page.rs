@@ -5,7 +5,7 @@ use lamella_compression::Codec;
 use lamella_page_header::PageLayout;
 
 use crate::error::Result;
-use crate::{Block, Decrypt, ErrorKind, Workspace};
+use crate::{Decrypt, ErrorKind, Pool, Workspace};
 
 /// Which page of a chunk.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
@@ -36,6 +36,11 @@ impl Page {
         start..start + self.layout.stored_len as u64
     }
 
+    /// Where the header and the body are in the file. The next page starts at its end.
+    pub fn range(&self) -> Range<u64> {
+        self.position.offset..self.body().end
+    }
+
     /// The `stored` body, decrypted if it has a `cipher`, and checked against its CRC if asked.
     #[inline]
     pub fn checked(
@@ -45,14 +50,24 @@ impl Page {
         verify: bool,
     ) -> Result<Bytes> {
         match cipher {
-            Some(cipher) => self.decrypt(&stored, cipher, verify),
+            Some(cipher) => self.decrypt(&stored, cipher, verify, &Pool::new(0)),
             None if verify => Ok(self.layout.verify(&stored).map(|()| stored)?),
             None => Ok(stored),
         }
     }
 
     /// The levels and values of the `stored` body. A page that did not compress is not copied.
-    pub fn decompress(&self, mut stored: Bytes, workspace: &mut Workspace) -> Result<Bytes> {
+    pub fn decompress(&self, stored: Bytes, workspace: &mut Workspace) -> Result<Bytes> {
+        // The page may have been decrypted, so its memory is not kept for anyone else.
+        self.decompress_in(&Pool::new(0), stored, workspace)
+    }
+
+    pub(super) fn decompress_in(
+        &self,
+        pool: &Pool,
+        mut stored: Bytes,
+        workspace: &mut Workspace,
+    ) -> Result<Bytes> {
         if self.codec == Codec::Uncompressed {
             return Ok(stored);
         }
@@ -70,7 +85,7 @@ impl Page {
         if !self.codec.could_expand_to(packed, stated) {
             return Err(ErrorKind::ImpossibleSize { stored: packed.len(), stated }.into());
         }
-        let mut body = Block::new(self.layout.len)?;
+        let mut body = pool.block(self.layout.len)?;
         let (bare, unpacked) = body.split_at_mut(levels.len());
         bare.copy_from_slice(levels);
         workspace.decompressor.decompress(self.codec, packed, unpacked)?;

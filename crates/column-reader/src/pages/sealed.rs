@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use bytes::Bytes;
 
-use crate::{Block, Error, ErrorKind, Page};
+use crate::{Error, ErrorKind, Page, Pool};
 
 /// Why a page does not decrypt.
 pub type DecryptError = Box<dyn std::error::Error + Send + Sync>;
@@ -36,6 +36,7 @@ impl Page {
         stored: &[u8],
         cipher: &dyn Decrypt,
         verify: bool,
+        pool: &Pool,
     ) -> Result<Bytes, Error> {
         // parquet-java leaves the levels of a v2 page outside; others seal the whole body.
         let is_whole = sealed_len(stored) == Some(stored.len() as u64);
@@ -47,7 +48,7 @@ impl Page {
         // Nothing vouches for a file's word that its pages have no tags, but the lengths give it away.
         let is_packed = self.codec != lamella_compression::Codec::Uncompressed;
         let len = len.filter(|&len| is_packed || cipher.authenticates() || len == self.layout.len);
-        let mut body = Block::new(len.ok_or(ErrorKind::SealedLength)?)?;
+        let mut body = pool.block(len.ok_or(ErrorKind::SealedLength)?)?;
         let (levels, plain) = body.split_at_mut(bare);
         levels.copy_from_slice(&stored[..bare]);
         cipher.body(self.position.number, &stored[bare..], plain).map_err(ErrorKind::Decrypt)?;

@@ -63,7 +63,7 @@ impl PageStream {
             return Ok(None);
         }
         let page = self.page_at(position, input)?;
-        self.next = Position { number: position.number + 1, offset: page.body().end };
+        self.next = Position { number: position.number + 1, offset: page.range().end };
         let small = page.layout.stored_len < LARGE_PAGE / 4;
         self.header_guess =
             if small { READ_AHEAD } else { HEADER_GUESS.max(2 * page.header_len as u64) };
@@ -156,9 +156,15 @@ impl PageStream {
             // Once the body is decrypted or decompressed, the next read can reuse memory in cache.
             self.window.forget_before(page.body().end);
         }
-        let packed = page.checked(stored, self.chunk.cipher.as_deref(), input.verify_checksums);
+        let packed = match self.chunk.cipher.as_deref() {
+            Some(cipher) => {
+                input.pool = input.pool.confidential();
+                page.decrypt(&stored, cipher, input.verify_checksums, &input.pool)
+            }
+            None => page.checked(stored, None, input.verify_checksums),
+        };
         workspace.pages_decoded += 1;
-        let body = packed.and_then(|packed| page.decompress(packed, workspace));
+        let body = packed.and_then(|packed| page.decompress_in(&input.pool, packed, workspace));
         body.map_err(|error| error.in_page(page.position))
     }
 

@@ -8,10 +8,9 @@ use lamella_kernels::{Bitmap, Bits, SPACING_SLACK, compress, expand};
 
 use super::heap::Heap;
 use super::{Decoder, Dictionary, Format, Values, views};
-use crate::arrays::boolean_buffer;
+use crate::ErrorKind;
 use crate::error::Result;
-use crate::memory::Growing;
-use crate::{Block, ErrorKind};
+use crate::memory::{Growing, Pool, Scratch};
 
 /// The bytes that go through the passes at a time, so that each finds them in the L1 cache.
 const BLOCK_BYTES: usize = 16 << 10;
@@ -19,18 +18,18 @@ const KEY: usize = size_of::<u32>();
 
 /// The memory between the passes.
 #[derive(Default)]
-pub(crate) struct Scratch {
+pub(crate) struct PassBuffers {
     stages: Stages,
-    dense: Block,
+    dense: Scratch,
     kept_values: Bitmap,
     kept_validity: Bitmap,
 }
 
 #[derive(Default)]
 struct Stages {
-    indexes: Block,
-    stored: Block,
-    kept: Block,
+    indexes: Scratch,
+    stored: Scratch,
+    kept: Scratch,
 }
 
 /// The slots of one array, as they are appended.
@@ -55,16 +54,16 @@ enum Content {
 impl Builder {
     /// A builder with room for `capacity` slots, which holds dictionary `keys` if it can.
     #[inline(always)]
-    pub(crate) fn new(format: Format, capacity: usize, keys: bool) -> Result<Self> {
+    pub(crate) fn new(format: Format, capacity: usize, keys: bool, pool: &Pool) -> Result<Self> {
         let (content, width) =
             if keys { (Content::Keys(None), KEY) } else { (Content::Values, format.width) };
-        let slots = Growing::with_capacity(capacity.saturating_mul(width))?;
+        let slots = Growing::with_capacity(capacity.saturating_mul(width), pool)?;
         Ok(Self {
             format,
             slots,
             len: 0,
             validity: None,
-            heap: Heap::default(),
+            heap: Heap::new(pool),
             measured: (0, 0),
             content,
         })
@@ -72,6 +71,10 @@ impl Builder {
 
     pub(crate) fn len(&self) -> usize {
         self.len
+    }
+
+    pub(crate) fn pool(&self) -> &Pool {
+        &self.heap.pool
     }
 
     fn width(&self) -> usize {
@@ -99,7 +102,7 @@ impl Builder {
         dictionary: Option<&Arc<Dictionary>>,
         count: usize,
         [valid, keep]: [Option<Bits<'_>>; 2],
-        scratch: &mut Scratch,
+        scratch: &mut PassBuffers,
     ) -> Result<()> {
         self.settle_content(decoder, dictionary)?;
         let width = self.width();
@@ -109,7 +112,7 @@ impl Builder {
             (_, Some(valid), None) if count > fitting && valid.count_ones() <= fitting => count,
             _ => fitting.min(count),
         };
-        let Scratch { stages, dense, kept_values, kept_validity } = scratch;
+        let PassBuffers { stages, dense, kept_values, kept_validity } = scratch;
         for start in (0..count).step_by(block.max(1)) {
             let range = start..count.min(start + block.max(1));
             let [valid, keep] =
@@ -147,7 +150,7 @@ impl Builder {
                 }
                 None => pass.run(decoder, dictionary, keys, out)?,
                 Some(valid) => {
-                    let dense = dense.scratch(values * width + SPACING_SLACK)?;
+                    let dense = dense.room(values * width + SPACING_SLACK)?;
                     pass.run(decoder, dictionary, keys, &mut dense[..values * width])?;
                     expand(width, dense, valid, out);
                 }
@@ -187,7 +190,10 @@ impl Builder {
             return Ok(());
         }
         let width = self.format.width;
-        let values = Growing::with_capacity((self.slots.capacity() / KEY).saturating_mul(width))?;
+        let values = Growing::with_capacity(
+            (self.slots.capacity() / KEY).saturating_mul(width),
+            &self.heap.pool,
+        )?;
         let keys = std::mem::replace(&mut self.slots, values);
         let out = self.slots.grow(self.len * width)?;
         match used.take().filter(|dictionary| dictionary.len > 0) {
@@ -203,14 +209,14 @@ impl Builder {
 
     #[inline(always)]
     pub(crate) fn finish(self) -> Values {
-        let nulls = self.validity.map(|validity| NullBuffer::new(boolean_buffer(validity)));
+        let nulls = self.validity.map(|validity| NullBuffer::new(validity.into()));
         let dictionary = match self.content {
             Content::Keys(dictionary) => dictionary,
             Content::Values => None,
         };
         let slots = self.slots.into_buffer();
-        let buffers = self.heap.finish();
-        Values { format: self.format, slots, len: self.len, nulls, buffers, dictionary }
+        let (buffers, pool) = self.heap.finish();
+        Values { format: self.format, slots, len: self.len, nulls, buffers, dictionary, pool }
     }
 }
 
@@ -259,7 +265,7 @@ impl Pass<'_> {
             Decoder::Indexes(decoder) => {
                 let dictionary = dictionary.ok_or(ErrorKind::NoDictionary)?;
                 if keep.is_some() {
-                    let indexes = indexes.scratch(*count * KEY)?;
+                    let indexes = indexes.room(*count * KEY)?;
                     decoder.read_indexes(dictionary.len, cast_slice_mut(indexes))?;
                     match select(KEY, indexes, *keep, kept)? {
                         indexes if keys => out.copy_from_slice(indexes),
@@ -268,7 +274,7 @@ impl Pass<'_> {
                 } else if keys {
                     decoder.read_indexes(dictionary.len, cast_slice_mut(out))?;
                 } else {
-                    let indexes = cast_slice_mut(indexes.scratch(BLOCK_BYTES / 4)?);
+                    let indexes = cast_slice_mut(indexes.room(BLOCK_BYTES / 4)?);
                     decoder.read_bytes(format.width, &dictionary.slots, out, indexes)?;
                 }
                 if !keys {
@@ -284,10 +290,10 @@ fn select<'a>(
     width: usize,
     values: &'a [u8],
     keep: Option<Bits<'_>>,
-    scratch: &'a mut Block,
+    scratch: &'a mut Scratch,
 ) -> Result<&'a [u8]> {
     let Some(keep) = keep else { return Ok(values) };
-    let kept = scratch.scratch(values.len() + SPACING_SLACK)?;
+    let kept = scratch.room(values.len() + SPACING_SLACK)?;
     let count = compress(width, values, keep, kept);
     Ok(&kept[..count * width])
 }

@@ -11,8 +11,9 @@ use lamella_schema::PhysicalType;
 use super::Format;
 use super::heap::Heap;
 use super::views::{self, View};
+use crate::ErrorKind;
 use crate::error::Result;
-use crate::{Block, ErrorKind};
+use crate::memory::Scratch;
 
 /// A page's values, which are either indexes into the dictionary or the values themselves.
 pub(crate) enum Decoder {
@@ -124,13 +125,13 @@ impl Direct {
         count: usize,
         format: &Format,
         heap: &mut Heap,
-        lengths: &mut Block,
-        scratch: &'a mut Block,
+        lengths: &mut Scratch,
+        scratch: &'a mut Scratch,
     ) -> Result<&'a [u8]> {
         if let Self::Fixed(decoder) = self {
             return Ok(decoder.take(count)?);
         }
-        let out = scratch.scratch(count * format.stored)?;
+        let out = scratch.room(count * format.stored)?;
         self.read(format, heap, lengths, out)?;
         Ok(out)
     }
@@ -140,7 +141,7 @@ impl Direct {
         &mut self,
         format: &Format,
         heap: &mut Heap,
-        lengths: &mut Block,
+        lengths: &mut Scratch,
         out: &mut [u8],
     ) -> Result<()> {
         if out.is_empty() {
@@ -168,7 +169,7 @@ impl Direct {
                 heap.bound += views::of_plain(decoder, buffer, format.text, cast_slice_mut(out))?;
             }
             Self::DeltaLengths(decoder, section) => {
-                let lengths = cast_slice_mut(lengths.scratch(count * size_of::<u32>())?);
+                let lengths = cast_slice_mut(lengths.room(count * size_of::<u32>())?);
                 let place = decoder.read(lengths)?;
                 if format.has_views() {
                     heap.bound += place.len();
@@ -187,7 +188,7 @@ impl Direct {
                 }
             }
             Self::DeltaPrefixes(decoder) => {
-                let lengths = cast_slice_mut(lengths.scratch(count * size_of::<u32>())?);
+                let lengths = cast_slice_mut(lengths.room(count * size_of::<u32>())?);
                 if format.has_views() {
                     rebuild(decoder, format.text, heap, lengths, cast_slice_mut(out))?;
                 } else {

@@ -9,8 +9,9 @@ use lamella_schema::PhysicalType;
 use super::decoder::Direct;
 use super::heap::Heap;
 use super::{Format, views};
+use crate::ErrorKind;
 use crate::error::Result;
-use crate::{Block, ErrorKind};
+use crate::memory::{Pool, Scratch};
 
 /// A chunk's dictionary, converted to slots and checked once.
 #[derive(Debug)]
@@ -32,14 +33,9 @@ impl Dictionary {
         len: usize,
         encoding: Encoding,
         format: &Format,
+        pool: &Pool,
     ) -> Result<Self> {
-        // Some writers name the data pages' encoding here. The entries are PLAIN all the same.
-        if !matches!(
-            encoding,
-            Encoding::Plain | Encoding::PlainDictionary | Encoding::RleDictionary
-        ) {
-            return Err(ErrorKind::Encoding(encoding, format.physical).into());
-        }
+        Self::check_encoding(encoding, format.physical)?;
         let least_bits = match format.physical {
             PhysicalType::Boolean => 1,
             PhysicalType::ByteArray => 32,
@@ -53,7 +49,7 @@ impl Dictionary {
         let mut longest = 0;
         let slots = match (format.conversion, format.physical) {
             (Some(conversion), _) => {
-                let mut slots = Block::new(len.saturating_mul(format.width))?;
+                let mut slots = pool.block(len.saturating_mul(format.width))?;
                 conversion.apply(
                     &body[..len * format.stored],
                     format.stored,
@@ -63,9 +59,9 @@ impl Dictionary {
                 slots.into_bytes()
             }
             (None, PhysicalType::Boolean | PhysicalType::ByteArray) => {
-                let mut slots = Block::new(len * format.width)?;
+                let mut slots = pool.block(len * format.width)?;
                 let mut decoder = Direct::plain(format, body.clone());
-                decoder.read(format, &mut Heap::default(), &mut Block::default(), &mut slots)?;
+                decoder.read(format, &mut Heap::new(pool), &mut Scratch::default(), &mut slots)?;
                 if format.has_views() {
                     longest = views::measure(bytemuck::cast_slice(&slots)).1;
                     heap = (longest > views::INLINE).then_some(body);
@@ -75,6 +71,15 @@ impl Dictionary {
             (None, _) => body.slice(..len * format.width),
         };
         Ok(Self { len, slots, heap, longest, array: OnceLock::new() })
+    }
+
+    /// Fails unless a dictionary page that is labelled `encoding` holds PLAIN values. Some writers
+    /// label it with the encoding of the data pages.
+    pub(crate) fn check_encoding(encoding: Encoding, physical: PhysicalType) -> Result<()> {
+        match encoding {
+            Encoding::Plain | Encoding::PlainDictionary | Encoding::RleDictionary => Ok(()),
+            _ => Err(ErrorKind::Encoding(encoding, physical).into()),
+        }
     }
 
     pub(crate) fn buffers(&self) -> Vec<Buffer> {

@@ -9,10 +9,10 @@ use lamella_kernels::{Bitmap, SPACING_SLACK, compress};
 
 use super::views::View;
 use super::{Dictionary, Format};
-use crate::arrays::{self, boolean_buffer};
+use crate::arrays::{self};
 use crate::error::Result;
-use crate::selection::bits;
-use crate::{Block, ensure_room};
+use crate::{Pool, ensure_room};
+use lamella_kernels::Bits;
 
 /// The decoded values of one leaf column, not yet in an Arrow layout.
 #[derive(Clone, Debug)]
@@ -25,6 +25,7 @@ pub struct Values {
     /// What views point into.
     pub(crate) buffers: Vec<Buffer>,
     pub(crate) dictionary: Option<Arc<Dictionary>>,
+    pub(crate) pool: Pool,
 }
 
 /// Values that are still dictionary-encoded.
@@ -55,7 +56,7 @@ impl Values {
     /// The indexes and their dictionary as `data_type`, if the values are still encoded.
     pub fn keys(&self, data_type: &DataType) -> Result<Option<Keys<'_>>> {
         let Some(dictionary) = &self.dictionary else { return Ok(None) };
-        let dictionary = arrays::dictionary_values(dictionary, self.format, data_type)?;
+        let dictionary = arrays::dictionary_values(dictionary, self.format, data_type, &self.pool)?;
         Ok(Some(Keys { indexes: cast_slice(&self.slots), dictionary }))
     }
 
@@ -69,17 +70,17 @@ impl Values {
     /// # Panics
     /// If the mask has another length.
     pub fn filter(&self, mask: &BooleanBuffer) -> Result<Self> {
-        let mask = bits(mask);
+        let mask = Bits::from(mask);
         let width = self.width();
         let len = mask.count_ones();
-        let mut slots = Block::new(len * width + SPACING_SLACK)?;
+        let mut slots = self.pool.block(len * width + SPACING_SLACK)?;
         compress(width, &self.slots, mask, &mut slots);
         slots.truncate(len * width);
         ensure_room(len / 8)?;
         let nulls = self.nulls.as_ref().map(|nulls| {
             let mut kept = Bitmap::with_capacity(len);
-            kept.extend_selected(bits(nulls.inner()), mask);
-            NullBuffer::new(boolean_buffer(kept))
+            kept.extend_selected(Bits::from(nulls.inner()), mask);
+            NullBuffer::new(kept.into())
         });
         Ok(Self { slots: slots.into_buffer(), len, nulls, ..self.clone() })
     }
@@ -117,7 +118,7 @@ impl Values {
     /// Puts the values themselves in place of any keys.
     pub(crate) fn look_up(&mut self) -> Result<()> {
         if let Some(dictionary) = self.dictionary.take() {
-            let mut slots = Block::new(self.len * self.format.width)?;
+            let mut slots = self.pool.block(self.len * self.format.width)?;
             match dictionary.len {
                 0 => slots.fill(0),
                 _ => dictionary.look_up(self.format.width, cast_slice(&self.slots), &mut slots)?,

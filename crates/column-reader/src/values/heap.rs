@@ -1,22 +1,28 @@
 use arrow_buffer::Buffer;
 use bytes::Bytes;
 
-use crate::{Block, ErrorKind};
+use crate::error::ErrorKind;
+use crate::memory::{Block, Pool};
 
 /// The size of each buffer for values that had to be rebuilt.
 const REBUILT_BYTES: usize = 256 << 10;
 
 /// The buffers that the views of one array point into: pages, as a rule.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Heap {
     buffers: Vec<Buffer>,
     /// A buffer still being written, and how much of it is used. It comes after the others.
     open: Option<(Block, usize)>,
     /// No less than the sum of the values' lengths.
     pub(crate) bound: usize,
+    pub(crate) pool: Pool,
 }
 
 impl Heap {
+    pub(crate) fn new(pool: &Pool) -> Self {
+        Self { buffers: Vec::new(), open: None, bound: 0, pool: pool.clone() }
+    }
+
     /// The number of the buffer that is `bytes`.
     pub(crate) fn attach(&mut self, bytes: &Bytes) -> u32 {
         self.close();
@@ -37,7 +43,7 @@ impl Heap {
             full => {
                 self.open = full;
                 self.close();
-                (Block::new(likely.min(REBUILT_BYTES).max(room))?, 0)
+                (self.pool.block(likely.min(REBUILT_BYTES).max(room))?, 0)
             }
         };
         let (block, used) = self.open.insert(open);
@@ -51,8 +57,8 @@ impl Heap {
         }
     }
 
-    pub(crate) fn finish(mut self) -> Vec<Buffer> {
+    pub(crate) fn finish(mut self) -> (Vec<Buffer>, Pool) {
         self.close();
-        self.buffers
+        (self.buffers, self.pool)
     }
 }

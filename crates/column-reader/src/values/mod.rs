@@ -13,7 +13,7 @@ mod format;
 mod heap;
 pub(crate) mod views;
 
-pub(crate) use builder::{Builder, Scratch};
+pub(crate) use builder::{Builder, PassBuffers};
 pub(crate) use decoder::{Decoder, Direct};
 pub(crate) use dictionary::Dictionary;
 pub use finished::{Keys, Values};
