@@ -7,7 +7,7 @@ use arrow_schema::{
 use lamella_file_metadata::Footer;
 use lamella_schema::{Column, DecimalType, LogicalType, PhysicalType};
 
-use crate::hint::Hint;
+use crate::hint::{Hint, integer};
 use crate::{Error, Options, StringLayout};
 
 /// The type, and whether it is the hinted one but for the layout of strings.
@@ -22,7 +22,7 @@ pub(crate) fn data_type(
         .logical_type()
         .and_then(|it| annotated(column, it, hinted.as_ref(), footer, options));
     let values = annotated.map_or_else(|| bare(column, hinted.as_ref(), options), Ok)?;
-    let keys = hint.and_then(|hint| hint.dictionary_keys(options.narrow_keys));
+    let keys = hint.and_then(Hint::dictionary_keys);
 
     let Some((is_text, _)) = string_kind(&values) else {
         let is_as_hinted = keys.is_none() && Some(&values) == hinted.as_ref();
@@ -164,17 +164,6 @@ fn is_wider_than_i128(column: Column<'_>, footer: Option<&Footer>) -> bool {
         .filter_map(|group| footer.column_chunk(group, column.index()).ok()?.meta_data?.statistics)
         .flat_map(|stats| [stats.min, stats.max, stats.min_value, stats.max_value])
         .any(|bound| bound.is_some_and(|bound| bound.len() > size_of::<i128>()))
-}
-
-pub(crate) fn integer(bit_width: i32, is_signed: bool) -> Option<DataType> {
-    let (signed, unsigned) = match bit_width {
-        8 => (DataType::Int8, DataType::UInt8),
-        16 => (DataType::Int16, DataType::UInt16),
-        32 => (DataType::Int32, DataType::UInt32),
-        64 => (DataType::Int64, DataType::UInt64),
-        _ => return None,
-    };
-    Some(if is_signed { signed } else { unsigned })
 }
 
 fn time_unit(unit: lamella_schema::TimeUnit) -> Option<TimeUnit> {

@@ -2,21 +2,28 @@
 
 mod error;
 mod extension;
+mod flatbuffer;
 mod hint;
 mod leaf;
 mod mapping;
+mod node;
 mod options;
 mod select;
 mod to_parquet;
 mod tree;
 
 pub use error::Error;
-pub use mapping::{Mapping, Node, Shape, from_footer, to_arrow};
+pub use mapping::{
+    Int96Units, Mapping, from_footer, from_footer_with_units, int96_columns_of_unknown_unit,
+    to_arrow,
+};
+pub use node::{Node, Shape};
 pub use options::{Options, StringLayout};
-pub use select::select;
+pub use select::{select, unknown_names};
+#[cfg(feature = "write-hint")]
+pub use to_parquet::to_hint;
 pub use to_parquet::{
-    ANNOTATION_KEY, Unwritable, is_byte_array, is_optional, list_element, to_hint, to_parquet,
-    value_type,
+    ANNOTATION_KEY, Unwritable, is_byte_array, is_optional, list_element, to_parquet, value_type,
 };
 
 /// The key of Arrow field metadata that holds a Parquet field id.

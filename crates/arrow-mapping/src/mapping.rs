@@ -1,11 +1,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use arrow_schema::{FieldRef, Fields, SchemaRef};
-use lamella_file_metadata::{Footer, KeyValue, keys};
-use lamella_schema::{Field, Schema};
+use arrow_schema::{DataType, Fields, SchemaRef, TimeUnit};
+use lamella_file_metadata::{Footer, KeyValue, OldCalendar, keys};
+use lamella_schema::{Field, PhysicalType, Schema};
 
+use crate::flatbuffer::Flatbuffer;
 use crate::hint::{self, SchemaHint};
+use crate::node::{Node, Shape};
 use crate::tree::Mapper;
 use crate::{Error, Options};
 
@@ -18,37 +20,8 @@ pub struct Mapping {
     pub fields: Vec<Node>,
 }
 
-/// An Arrow field, at any depth.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Node {
-    /// Its name and type. A map's key is not nullable even where its levels allow a null.
-    pub field: FieldRef,
-    /// It is not null where the definition level is at least this.
-    pub definition: u8,
-    /// What it is made of.
-    pub shape: Shape,
-}
-
-/// What a [`Node`] is made of.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Shape {
-    /// The values of one column. Its Arrow type has the stored unit and scale, but for INT96.
-    Leaf {
-        /// The number of the column.
-        column: usize,
-    },
-    /// At least one field.
-    Struct(Vec<Node>),
-    /// Any layout of list, or a map.
-    List {
-        /// For a map, the struct of key and value.
-        element: Box<Node>,
-        /// There is an element where the definition level is at least this.
-        element_definition: u8,
-        /// The repetition level that adds an element to the same list.
-        repetition: u8,
-    },
-}
+/// The units that were found to hold the values of INT96 columns, by column number.
+pub type Int96Units = BTreeMap<usize, TimeUnit>;
 
 /// Maps the numbered `columns`, or all. Top-level fields come out in order of first mention.
 /// `hint` is the value of `ARROW:schema`.
@@ -58,7 +31,7 @@ pub fn to_arrow(
     columns: Option<&[usize]>,
     options: &Options,
 ) -> Result<Mapping, Error> {
-    map(schema, hint, None, columns, *options)
+    map(schema, hint, None, columns, *options, &Int96Units::new())
 }
 
 /// [`to_arrow`] with all that a footer adds: its hint, whether Spark wrote it, and its key-value
@@ -68,8 +41,68 @@ pub fn from_footer(
     columns: Option<&[usize]>,
     options: &Options,
 ) -> Result<Mapping, Error> {
+    from_footer_with_units(footer, columns, options, &Int96Units::new())
+}
+
+/// [`from_footer`], with a unit of their own for some INT96 columns. [`Options::int96`] overrides it.
+pub fn from_footer_with_units(
+    footer: &Footer,
+    columns: Option<&[usize]>,
+    options: &Options,
+    units: &Int96Units,
+) -> Result<Mapping, Error> {
     let options = Options { from_spark: options.from_spark || footer.is_from_spark(), ..*options };
-    map(footer.schema(), footer.key_value(keys::ARROW_SCHEMA), Some(footer), columns, options)
+    map(
+        footer.schema(),
+        footer.key_value(keys::ARROW_SCHEMA),
+        Some(footer),
+        columns,
+        options,
+        units,
+    )
+}
+
+/// The INT96 columns, among `columns` or all, whose values alone can tell if nanoseconds hold them.
+///
+/// There are none if the options name a unit, if Spark wrote the file, or if `ARROW:schema` does.
+pub fn int96_columns_of_unknown_unit(
+    footer: &Footer,
+    columns: Option<&[usize]>,
+    options: &Options,
+) -> Result<Vec<usize>, Error> {
+    let schema = footer.schema();
+    let is_int96 = |&column: &usize| {
+        column < schema.num_columns()
+            && schema.column(column).physical_type() == PhysicalType::Int96
+    };
+    let int96: Vec<usize> = match columns {
+        Some(columns) => columns.iter().copied().filter(is_int96).collect(),
+        None => (0..schema.num_columns()).filter(is_int96).collect(),
+    };
+    if int96.is_empty() || options.int96.is_some() || options.from_spark || footer.is_from_spark() {
+        return Ok(Vec::new());
+    }
+    // Mapped as Spark's, a column has microseconds unless its hint decides.
+    let usual = from_footer(footer, Some(&int96), options)?;
+    let as_spark = from_footer(footer, Some(&int96), &Options { from_spark: true, ..*options })?;
+    let mut unknown = Vec::new();
+    for (usual, as_spark) in usual.fields.iter().zip(&as_spark.fields) {
+        for (usual, as_spark) in leaf_types(usual).into_iter().zip(leaf_types(as_spark)) {
+            if usual != as_spark {
+                unknown.push(usual.0);
+            }
+        }
+    }
+    Ok(unknown)
+}
+
+/// The number and the type of each column under `node`.
+fn leaf_types(node: &Node) -> Vec<(usize, &DataType)> {
+    match &node.shape {
+        Shape::Leaf { column } => vec![(*column, node.field.data_type())],
+        Shape::Struct(children) => children.iter().flat_map(leaf_types).collect(),
+        Shape::List { element, .. } => leaf_types(element),
+    }
 }
 
 fn map(
@@ -78,17 +111,26 @@ fn map(
     footer: Option<&Footer>,
     columns: Option<&[usize]>,
     options: Options,
+    int96_units: &Int96Units,
 ) -> Result<Mapping, Error> {
     let message = hint.and_then(hint::decode);
-    let hint = message.as_deref().and_then(|message| SchemaHint::parse(message, schema.root()));
-    let metadata = metadata(&footer.map(Footer::key_values).unwrap_or_default(), hint);
+    let message = message.as_deref().map(Flatbuffer::new);
+    let hint = message.as_ref().and_then(|message| SchemaHint::parse(message, schema.root()));
+    let mut metadata = metadata(&footer.map(Footer::key_values).unwrap_or_default(), hint);
+    let old_calendar = footer.and_then(Footer::old_calendar).map(Arc::new);
+    if let Some(calendar) = &old_calendar
+        && (0..schema.num_columns()).any(|column| calendar.applies_to(schema.column(column)))
+    {
+        // The arrays are rebased. A file written from them with these keys would be rebased twice.
+        metadata.retain(|key, _| !OldCalendar::KEYS.contains(&key.as_str()));
+    }
 
     let top_level = match columns {
         Some(columns) => top_level_fields(schema, columns)?,
         None => schema.root().children().collect(),
     };
     let wanted = columns.map(|columns| columns.iter().copied().collect());
-    let mapper = Mapper { wanted, options, footer, metadata: &metadata };
+    let mapper = Mapper { wanted, options, footer, metadata: &metadata, int96_units, old_calendar };
     let mut fields = Vec::with_capacity(top_level.len());
     for field in top_level {
         let mapped = mapper.field(field, hint.and_then(|hint| hint.field(field)))?;

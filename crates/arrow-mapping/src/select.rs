@@ -12,20 +12,39 @@ use crate::Error;
 /// wrappers of lists and maps (`list`, `element`, `key_value`). A part in double quotes may hold
 /// dots, and `""` for a quote.
 pub fn select(schema: &Schema, names: &[impl AsRef<str>]) -> Result<Vec<usize>, Error> {
-    let mut found = vec![Vec::new(); names.len()];
-    for parse in [|name: &str| vec![name.to_owned()], parse_path] {
-        let missing = names.iter().enumerate().filter(|&(number, _)| found[number].is_empty());
-        let paths: Vec<_> = missing.map(|(number, name)| (parse(name.as_ref()), number)).collect();
-        let queries = paths.iter().map(|(path, number)| Query { path, number: *number });
-        search(schema.root(), queries.collect(), &mut found);
-    }
+    let found = find(schema, names);
     if let Some(number) = found.iter().position(Vec::is_empty) {
         let name = names[number].as_ref();
         return Err(Error::UnknownColumn { name: name.into(), nearest: nearest(schema, name) });
     }
     let mut seen = vec![false; schema.num_columns()];
-    let columns = found.into_iter().flatten().flatten();
-    Ok(columns.filter(|&column| !std::mem::replace(&mut seen[column], true)).collect())
+    let mut columns = Vec::new();
+    for column in found.into_iter().flatten().flatten() {
+        if !seen[column] {
+            seen[column] = true;
+            columns.push(column);
+        }
+    }
+    Ok(columns)
+}
+
+/// The positions in `names` of those that [`select`] would not find, ascending.
+pub fn unknown_names(schema: &Schema, names: &[impl AsRef<str>]) -> Vec<usize> {
+    let found = find(schema, names);
+    (0..names.len()).filter(|&number| found[number].is_empty()).collect()
+}
+
+/// For each name, the columns of each field that it names.
+fn find(schema: &Schema, names: &[impl AsRef<str>]) -> Vec<Vec<Range<usize>>> {
+    let mut found = vec![Vec::new(); names.len()];
+    let as_one_name = |name: &str| vec![name.to_owned()];
+    for parse in [as_one_name, parse_path] {
+        let missing = names.iter().enumerate().filter(|&(number, _)| found[number].is_empty());
+        let paths: Vec<_> = missing.map(|(number, name)| (parse(name.as_ref()), number)).collect();
+        let queries = paths.iter().map(|(path, number)| Query { path, number: *number });
+        search(schema.root(), queries.collect(), &mut found);
+    }
+    found
 }
 
 /// What is left to match of the name numbered `number`. Never nothing.

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use arrow_schema::extension::{EXTENSION_TYPE_METADATA_KEY, EXTENSION_TYPE_NAME_KEY};
-use arrow_schema::{DataType, FieldRef, Metadata};
-use lamella_file_metadata::Footer;
+use arrow_schema::{DataType, FieldRef, Metadata, TimeUnit};
+use lamella_file_metadata::{Footer, OldCalendar};
 use lamella_schema::{Field, Nesting, Repetition};
 
 use crate::hint::Hint;
@@ -17,6 +17,8 @@ pub(crate) struct Mapper<'a> {
     pub options: Options,
     pub footer: Option<&'a Footer>,
     pub metadata: &'a BTreeMap<String, String>,
+    pub int96_units: &'a BTreeMap<usize, TimeUnit>,
+    pub old_calendar: Option<Arc<OldCalendar>>,
 }
 
 pub(crate) struct Mapped {
@@ -62,8 +64,10 @@ impl Mapper<'_> {
         let inner = || hint.and_then(Hint::element);
         let body = match field.nesting() {
             Nesting::Leaf(column) => {
+                let found_unit = self.int96_units.get(&column.index()).copied();
+                let options = Options { int96: self.options.int96.or(found_unit), ..self.options };
                 let (data_type, is_as_hinted) =
-                    leaf::data_type(column, hint, &self.options, self.footer)?;
+                    leaf::data_type(column, hint, &options, self.footer)?;
                 Some(Body {
                     data_type,
                     shape: Shape::Leaf { column: column.index() },
@@ -141,7 +145,18 @@ impl Mapper<'_> {
         let arrow = arrow_schema::Field::new(field.name(), data_type, is_nullable)
             .with_dict_is_ordered(hint.is_some_and(Hint::is_ordered))
             .with_metadata(metadata);
-        let node = Node { field: Arc::new(arrow), definition: field.max_definition(), shape };
+        let old_calendar = match (&shape, field.as_column(), &self.old_calendar) {
+            (Shape::Leaf { .. }, Some(column), Some(old)) if old.applies_to(column) => {
+                Some(old.clone())
+            }
+            _ => None,
+        };
+        let node = Node {
+            field: Arc::new(arrow),
+            definition: field.max_definition(),
+            shape,
+            old_calendar,
+        };
         Mapped { node, is_as_hinted }
     }
 }

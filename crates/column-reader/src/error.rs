@@ -2,7 +2,10 @@ use arrow_schema::{ArrowError, DataType, TimeUnit};
 use lamella_page_header::Encoding;
 use lamella_schema::PhysicalType;
 
-use crate::pages::Position;
+use crate::position::Position;
+
+/// Why a page does not decrypt.
+pub type DecryptError = Box<dyn std::error::Error + Send + Sync>;
 
 /// A column that could not be read. It is boxed, so that a success stays small.
 #[derive(Debug, thiserror::Error)]
@@ -72,7 +75,7 @@ pub enum ErrorKind {
     PageOverrun,
     /// A page does not decrypt.
     #[error(transparent)]
-    Decrypt(crate::DecryptError),
+    Decrypt(DecryptError),
     /// The stated length of an encrypted page or header cannot be true.
     #[error("the encrypted page has an impossible length: the file was changed")]
     SealedLength,
@@ -129,7 +132,17 @@ pub enum ErrorKind {
         "an INT96 timestamp does not fit 64 bits of unit {0:?}; set `int96_unit` to a coarser one"
     )]
     Int96Overflow(TimeUnit),
-    /// Likewise a TIMESTAMP of 12 bytes.
+    /// A timestamp before 1900 is in the old calendar, in a zone whose rules this build lacks.
+    #[error(
+        "a timestamp before 1900 is in Spark's old calendar, in a time zone that is not known; named zones need the feature `time-zones`"
+    )]
+    CalendarZone,
+    /// One row has more distinct values than the keys of its dictionary type can tell apart.
+    #[error(
+        "one row has more than the {0} distinct values that the dictionary keys in ARROW:schema allow"
+    )]
+    KeyOverflow(usize),
+    /// A TIMESTAMP of 12 bytes lies outside what 64 bits of the unit can hold.
     #[error("a 96-bit timestamp does not fit 64 bits of unit {0:?}")]
     TimestampOverflow(TimeUnit),
     /// A part of an INTERVAL does not fit Arrow's signed fields.

@@ -1,29 +1,34 @@
 #![doc = include_str!("../README.md")]
 
 mod arrays;
+mod batch;
+mod column;
 mod describe;
 mod error;
+mod int96_unit;
 mod leaf;
 mod limits;
 mod memory;
 mod pages;
+mod placeholder;
+mod position;
 mod reader;
 mod selection;
 mod values;
 mod workspace;
 
-pub use arrays::least_bytes;
+pub use arrays::Keys;
 pub use describe::{describe_levels, describe_values};
-pub use error::{Error, ErrorKind, Failure};
-pub use leaf::{Entries, EntryBuffers, StoredPage, StoredValues, count_levels};
+pub use error::{DecryptError, Error, ErrorKind, Failure};
+pub use int96_unit::Int96Range;
+pub use leaf::{Entries, EntryBuffers, StoredChunk, StoredPage, StoredValues, count_levels};
 pub use limits::Limits;
 pub use memory::{Block, Pool, ensure_room};
-pub use pages::{
-    Chunk, Decrypt, DecryptError, Fetch, Helpers, Input, Page, PageJob, PageLocation, PageStream,
-    Position, Quirks,
-};
+pub use pages::{Chunk, Decrypt, Fetch, Input, Page, PageLocation, PageStream, Quirks};
+pub use placeholder::least_bytes;
+pub use position::Position;
 pub use reader::{Columns, Reader, leaves};
 pub use selection::Selection;
+pub use values::Values;
 pub use values::views::Views;
-pub use values::{Keys, Values};
-pub use workspace::Workspace;
+pub use workspace::{Helpers, PageJob, Workspace};

@@ -7,9 +7,11 @@ use lamella_dictionary::IndexSet;
 use lamella_kernels::Bitmap;
 use lamella_schema::Schema;
 
-use crate::arrays::Placeholder;
+use crate::batch::LeafBatch;
+use crate::column::LeafColumn;
 use crate::error::Result;
-use crate::leaf::{Column, Context, LeafBatch, LeafReader};
+use crate::leaf::{Context, LeafReader};
+use crate::placeholder::Placeholder;
 use crate::{Chunk, Input, Selection, Values, Workspace, arrays};
 
 /// The most bytes that a leaf adds to a batch, so that 32-bit offsets reach them all.
@@ -34,8 +36,21 @@ pub struct Columns {
 pub fn leaves<'a>(node: &'a Node, visit: &mut impl FnMut(&'a Node, usize)) {
     match &node.shape {
         Shape::Leaf { column } => visit(node, *column),
-        Shape::Struct(children) => children.iter().for_each(|child| leaves(child, visit)),
+        Shape::Struct(children) => {
+            for child in children {
+                leaves(child, visit);
+            }
+        }
         Shape::List { element, .. } => leaves(element, visit),
+    }
+}
+
+/// The number of the first column under `node`.
+fn first_column(node: &Node) -> usize {
+    match &node.shape {
+        Shape::Leaf { column } => *column,
+        Shape::Struct(children) => children.first().map_or(0, first_column),
+        Shape::List { element, .. } => first_column(element),
     }
 }
 
@@ -70,7 +85,7 @@ impl Reader {
     ) -> Result<()> {
         match &node.shape {
             &Shape::Leaf { column: number } => {
-                let column = Column::new(schema, node, number, nested, slot_definition);
+                let column = LeafColumn::new(schema, node, number, nested, slot_definition);
                 let (chunk, budget) = chunks.next().expect("a chunk for each leaf");
                 self.input.expect(&chunk);
                 if chunk.cipher.is_some() {
@@ -96,7 +111,9 @@ impl Reader {
 
     /// Leaves dictionary-encoded values as [`Keys`](crate::Keys) until they become arrays.
     pub fn keep_keys(&mut self) {
-        self.leaves.iter_mut().for_each(LeafReader::keep_keys);
+        for leaf in &mut self.leaves {
+            leaf.keep_keys();
+        }
     }
 
     /// The first leaf's dictionary as `data_type`, if its chunk begins with one. Before any row is
@@ -143,7 +160,9 @@ impl Reader {
     /// Offers each leaf's next `depth` pages to the workspace's [`Helpers`](crate::Helpers). It suits
     /// a reader that will go on to the last row, since it cannot know which pages will be skipped.
     pub fn share_pages(&mut self, depth: usize) {
-        self.leaves.iter_mut().for_each(|leaf| leaf.share_pages(depth));
+        for leaf in &mut self.leaves {
+            leaf.share_pages(depth);
+        }
     }
 
     /// Asks for `rows`, in place of any that are still pending.
@@ -152,7 +171,9 @@ impl Reader {
     /// Reading may, if they do not come after all rows asked for before.
     pub fn request(&mut self, rows: &Selection) {
         self.pending = rows.len();
-        self.leaves.iter_mut().for_each(|leaf| leaf.request(rows.clone()));
+        for leaf in &mut self.leaves {
+            leaf.request(rows.clone());
+        }
     }
 
     /// The rows asked for that [`read`](Self::read) has yet to return.
@@ -182,7 +203,7 @@ impl Columns {
 
     /// About how many bytes the arrays will take.
     pub fn weight(&self) -> usize {
-        self.leaves.iter().map(|leaf| leaf.weight()).sum()
+        self.leaves.iter().map(|leaf| leaf.weight).sum()
     }
 
     /// The values of each leaf. One that is in no list has a slot for each row, which is null if
@@ -200,11 +221,8 @@ impl Columns {
         let mut batches = self.leaves.into_iter();
         let mut arrays = Vec::with_capacity(fields.size_hint().0);
         for field in fields {
-            arrays.push(arrays::assemble(field, &mut batches).map_err(|error| {
-                let mut first = None;
-                leaves(field, &mut |_, column| _ = first.get_or_insert(column));
-                first.into_iter().fold(error, crate::Error::in_column)
-            })?);
+            let array = arrays::assemble(field, &mut batches);
+            arrays.push(array.map_err(|error| error.in_column(first_column(field)))?);
         }
         Ok(arrays)
     }

@@ -1,9 +1,10 @@
-use std::sync::Arc;
+//! What a thread keeps between reads, and how it is lent to other readers.
+
+use std::sync::{Arc, Weak};
 
 use lamella_compression::Decompressor;
 use lamella_kernels::Bitmap;
 
-use crate::Helpers;
 use crate::memory::Scratch;
 use crate::values::PassBuffers;
 
@@ -36,5 +37,40 @@ impl Workspace {
     /// The pages decoded since the last call.
     pub fn take_pages_decoded(&mut self) -> u64 {
         std::mem::take(&mut self.pages_decoded)
+    }
+}
+
+/// Threads that load pages when they are idle.
+pub trait Helpers: Send + Sync {
+    /// Asks that some thread [run](PageJob::run) `job`.
+    fn offer(&self, job: PageJob);
+}
+
+/// An offer to load one page.
+pub struct PageJob(Weak<dyn LoadPage>);
+
+/// The work behind a [`PageJob`].
+pub(crate) trait LoadPage: Send + Sync {
+    fn has_begun(&self) -> bool;
+    /// Loads the page, unless another thread has begun to.
+    fn load(&self, workspace: &mut Workspace);
+}
+
+impl PageJob {
+    /// An offer that lapses when `job` is dropped.
+    pub(crate) fn new<J: LoadPage + 'static>(job: &Arc<J>) -> Self {
+        Self(Arc::<J>::downgrade(job))
+    }
+
+    /// Whether the page is still wanted, and no thread has begun on it.
+    pub fn is_open(&self) -> bool {
+        self.0.upgrade().is_some_and(|job| !job.has_begun())
+    }
+
+    /// Loads the page, if the offer is still open.
+    pub fn run(self, workspace: &mut Workspace) {
+        if let Some(job) = self.0.upgrade() {
+            job.load(workspace);
+        }
     }
 }

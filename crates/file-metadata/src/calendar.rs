@@ -58,11 +58,9 @@ impl OldCalendar {
 impl Footer {
     /// What the file stores in the old calendar; `None` if nothing could be.
     pub fn old_calendar(&self) -> Option<OldCalendar> {
-        let spark = self.key_value(keys::SPARK_VERSION).map(major_and_minor);
+        let spark = self.key_value(keys::SPARK_VERSION).and_then(major_and_minor);
         let is_old = |first_new: [u32; 2], legacy_key: &str| {
-            spark.is_some_and(|version| {
-                version.is_some_and(|it| it < first_new) || self.key_value(legacy_key).is_some()
-            })
+            spark.is_some_and(|version| version < first_new) || self.key_value(legacy_key).is_some()
         };
         let timestamps = is_old([3, 0], keys::SPARK_LEGACY_DATE_TIME);
         let int96 = is_old([3, 1], keys::SPARK_LEGACY_INT96);

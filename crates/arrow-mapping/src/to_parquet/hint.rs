@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use arrow_ipc::writer::{DictionaryTracker, IpcDataGenerator, IpcWriteOptions};
 use arrow_schema::{DataType, FieldRef, Fields, IntervalUnit, Schema, TimeUnit};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use lamella_file_metadata::keys;
 
 use super::{is_byte_array, value_type};
@@ -21,7 +22,7 @@ pub fn to_hint(schema: &Schema) -> String {
     );
     // A continuation marker and a length precede the flatbuffer.
     let length = (encoded.ipc_message.len() as u32).to_le_bytes();
-    base64_simd::STANDARD.encode_to_string([&[0xFF; 4], &length, &*encoded.ipc_message].concat())
+    BASE64_STANDARD.encode([&[0xFF; 4], &length, &*encoded.ipc_message].concat())
 }
 
 fn fields(fields: &Fields) -> Fields {

@@ -1,6 +1,7 @@
 //! The other direction: the Parquet schema that stores an Arrow one.
 
 mod annotation;
+#[cfg(feature = "write-hint")]
 mod hint;
 mod leaf;
 
@@ -9,6 +10,7 @@ use lamella_schema::{DEFAULT_DEPTH, LogicalType, Repetition, Schema, SchemaEleme
 
 pub use annotation::ANNOTATION_KEY;
 pub(crate) use annotation::label;
+#[cfg(feature = "write-hint")]
 pub use hint::to_hint;
 
 use crate::FIELD_ID_KEY;

@@ -1,5 +1,6 @@
 use arrow_ipc::writer::StreamWriter;
 use arrow_schema::{DataType as A, Field, TimeUnit::*};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use lamella_arrow_mapping::{Options, StringLayout, to_arrow};
 use lamella_schema::{
     LogicalType as L, PhysicalType::*, Repetition::*, Schema, SchemaElement as E, TimeUnit as Unit,
@@ -12,7 +13,7 @@ fn message(fields: Vec<Field>) -> Vec<u8> {
 }
 
 fn read(schema: &Schema, message: &[u8], strings: StringLayout) -> Field {
-    let hint = base64_simd::STANDARD.encode_to_string(message);
+    let hint = BASE64_STANDARD.encode(message);
     let options = Options { strings, ..Options::default() };
     to_arrow(schema, Some(hint.as_bytes()), None, &options).unwrap().schema.field(0).clone()
 }
@@ -54,7 +55,7 @@ fn the_file_decides_what_numbers_mean() {
 }
 
 #[test]
-fn options_decide_string_layouts_and_dictionary_keys_widen() {
+fn options_decide_string_layouts_and_dictionary_keys_keep_their_width() {
     let text = schema(1, [E::leaf("a", Optional, ByteArray).annotated(L::String)]);
     let usual = dictionary(A::Int32, A::Utf8);
     for (hint, layout, expected) in [
@@ -63,7 +64,7 @@ fn options_decide_string_layouts_and_dictionary_keys_widen() {
         (A::LargeUtf8, StringLayout::Stored, A::LargeUtf8),
         (A::Utf8, StringLayout::Bytes, A::BinaryView),
         (A::Utf8View, StringLayout::Dictionary, usual.clone()),
-        (dictionary(A::Int8, A::Utf8), StringLayout::View, usual.clone()),
+        (dictionary(A::Int8, A::Utf8), StringLayout::View, dictionary(A::Int8, A::Utf8)),
         (usual, StringLayout::Bytes, dictionary(A::Int32, A::Binary)),
         (
             dictionary(A::Int64, A::LargeUtf8),
@@ -117,5 +118,24 @@ fn an_extension_type_needs_its_storage_type() {
             (field.extension_type_name(), field.metadata()["note"].as_str()),
             (name, "kept")
         );
+    }
+}
+
+#[test]
+fn every_type_that_a_bare_column_can_have_is_read_from_the_hint() {
+    let zone = || Some("Asia/Tokyo".into());
+    let int32 = [A::Date32, A::Time32(Second), A::Time32(Millisecond), A::UInt32];
+    let mut int64 = vec![A::Date64, A::Time64(Microsecond), A::Time64(Nanosecond), A::UInt64];
+    for unit in [Second, Millisecond, Microsecond, Nanosecond] {
+        int64.extend([A::Timestamp(unit, None), A::Timestamp(unit, zone()), A::Duration(unit)]);
+    }
+    let mut bytes =
+        vec![A::Utf8, A::LargeUtf8, A::Utf8View, A::Binary, A::LargeBinary, A::BinaryView];
+    bytes.extend([A::UInt8, A::Int16, A::UInt64].map(|keys| dictionary(keys, A::Utf8)));
+    for (stored, types) in [(Int32, &int32[..]), (Int64, &int64), (ByteArray, &bytes)] {
+        let schema = schema(1, [E::leaf("a", Optional, stored)]);
+        for hint in types {
+            assert_eq!(&hinted(&schema, hint.clone(), StringLayout::Stored), hint);
+        }
     }
 }

@@ -2,57 +2,77 @@
 
 use std::sync::Arc;
 
-use arrow_array::types::{ArrowDictionaryKeyType, Int32Type, Int64Type, UInt32Type, UInt64Type};
-use arrow_array::{ArrayRef, DictionaryArray, PrimitiveArray};
+use arrow_array::types::ArrowDictionaryKeyType;
+use arrow_array::{ArrayRef, DictionaryArray, PrimitiveArray, downcast_integer};
 use arrow_buffer::{ArrowNativeType, Buffer, NullBuffer};
 use arrow_schema::DataType;
 use bytemuck::{cast_slice, cast_slice_mut};
 use lamella_dictionary::Interner;
-use lamella_kernels::expand;
+use lamella_kernels::{Bitmap, Bits, expand};
 
-use super::leaf;
-use crate::error::Result;
-use crate::values::{Dictionary, Format, views};
-use crate::{ErrorKind, Pool, Values, ensure_room};
-use lamella_kernels::Bits;
+use super::plain;
+use crate::column::narrow_key_range;
+use crate::error::{ErrorKind, Result};
+use crate::memory::{Pool, ensure_room};
+use crate::values::{Dictionary, Format, Values, views};
 
 /// What interning a distinct value takes: its key, its view, and its share of a growing table.
 const INTERNED_BYTES: usize = 128;
 
 /// A dictionary array of `key` and `entry` types.
 pub(super) fn array(values: Values, key: &DataType, entry: &DataType) -> Result<ArrayRef> {
+    let most_entries = narrow_key_range(key).unwrap_or(usize::MAX);
     let (keys, entries) = match &values.dictionary {
-        Some(dictionary) => (
-            values.slots.clone(),
-            dictionary_values(dictionary, values.format, entry, &values.pool)?,
-        ),
-        None => intern(&values, entry)?,
+        Some(dictionary) if dictionary.len <= most_entries => {
+            let entries = dictionary_values(dictionary, values.format, entry, &values.pool)?;
+            (values.slots.clone(), entries)
+        }
+        dictionary => {
+            let (mut keys, mut entries) = match dictionary {
+                Some(dictionary) => {
+                    (values.slots.clone(), entries_of(dictionary, values.format, &values.pool)?)
+                }
+                None => intern(&values, entry)?,
+            };
+            if entries.len > most_entries {
+                (keys, entries) = keep_used(&keys, values.nulls.as_ref(), &entries)?;
+            }
+            if entries.len > most_entries {
+                return Err(ErrorKind::KeyOverflow(most_entries).into());
+            }
+            (keys, plain::array(entries, entry)?)
+        }
     };
-    match key {
-        DataType::Int32 => with_keys::<Int32Type>(keys, values.nulls, entries),
-        DataType::UInt32 => with_keys::<UInt32Type>(keys, values.nulls, entries),
-        DataType::Int64 => with_keys::<Int64Type>(keys, values.nulls, entries),
-        DataType::UInt64 => with_keys::<UInt64Type>(keys, values.nulls, entries),
+    macro_rules! with_key_type {
+        ($type:ty) => {
+            with_keys::<$type>(keys, values.nulls, entries, &values.pool)
+        };
+    }
+    downcast_integer! {
+        key => (with_key_type),
         _ => Err(ErrorKind::Type(values.format.physical, key.clone()).into()),
     }
 }
 
-fn with_keys<K: ArrowDictionaryKeyType>(
-    keys: Buffer,
+/// The array of 32-bit `keys` as keys of type `K`, which can number all the `entries`.
+fn with_keys<K: ArrowDictionaryKeyType<Native: bytemuck::Pod>>(
+    mut keys: Buffer,
     nulls: Option<NullBuffer>,
     entries: ArrayRef,
+    pool: &Pool,
 ) -> Result<ArrayRef> {
-    let keys = match size_of::<K::Native>() {
-        4 => keys.into(),
-        wide => {
-            ensure_room(keys.len() / 4 * wide)?;
-            keys.typed_data::<u32>().iter().map(|&key| K::Native::usize_as(key as usize)).collect()
+    if size_of::<K::Native>() != size_of::<u32>() {
+        let decoded = keys.typed_data::<u32>();
+        let mut resized = pool.block(decoded.len() * size_of::<K::Native>())?;
+        for (slot, &key) in cast_slice_mut(&mut resized).iter_mut().zip(decoded) {
+            *slot = K::Native::usize_as(key as usize);
         }
-    };
-    let keys = PrimitiveArray::<K>::try_new(keys, nulls)?;
+        keys = resized.into_buffer();
+    }
+    let keys = PrimitiveArray::<K>::try_new(keys.into(), nulls)?;
     #[expect(unsafe_code)]
     // SAFETY: the key of each valid slot was checked against the dictionary as it was decoded, or
-    // came from the interner. A page or a batch holds fewer than 2^31 entries.
+    // was handed out with its entry. `K` can number every entry, so no key has changed.
     Ok(Arc::new(unsafe { DictionaryArray::new_unchecked(keys, entries) }))
 }
 
@@ -67,46 +87,75 @@ pub(crate) fn dictionary_values(
     if let Some(array) = dictionary.array.get().filter(|array| array.data_type() == data_type) {
         return Ok(array.clone());
     }
-    let mut aligned = pool.block(dictionary.slots.len())?;
-    aligned.copy_from_slice(&dictionary.slots);
-    let slots = aligned.into_buffer();
-    let buffers = dictionary.buffers();
-    let array = leaf(
-        Values {
-            format,
-            slots,
-            len: dictionary.len,
-            nulls: None,
-            buffers,
-            dictionary: None,
-            pool: pool.clone(),
-        },
-        data_type,
-    )?;
+    let array = plain::array(entries_of(dictionary, format, pool)?, data_type)?;
     dictionary.array.get_or_init(|| array.clone());
     Ok(array)
 }
 
-/// Keys for byte arrays that have none, and the distinct values.
-fn intern(values: &Values, data_type: &DataType) -> Result<(Buffer, ArrayRef)> {
+fn entries_of(dictionary: &Dictionary, format: Format, pool: &Pool) -> Result<Values> {
+    let mut aligned = pool.block(dictionary.slots.len())?;
+    aligned.copy_from_slice(&dictionary.slots);
+    Ok(Values {
+        format,
+        slots: aligned.into_buffer(),
+        len: dictionary.len,
+        nulls: None,
+        buffers: dictionary.buffers(),
+        dictionary: None,
+        order: None,
+        pool: pool.clone(),
+    })
+}
+
+/// Drops the entries that no valid key names, and renumbers the keys. The rest keep their order.
+fn keep_used(
+    keys: &Buffer,
+    nulls: Option<&NullBuffer>,
+    entries: &Values,
+) -> Result<(Buffer, Values)> {
+    let keys = keys.typed_data::<u32>();
+    ensure_room((keys.len() + entries.len) * size_of::<u64>())?;
+    let mut is_used = vec![false; entries.len];
+    for (slot, &key) in keys.iter().enumerate() {
+        is_used[key as usize] |= nulls.is_none_or(|nulls| nulls.is_valid(slot));
+    }
+    let mut new_keys = Vec::with_capacity(entries.len);
+    let mut next_key = 0_u32;
+    for &is_used in &is_used {
+        new_keys.push(if is_used { next_key } else { 0 });
+        next_key += u32::from(is_used);
+    }
+    let keys = keys.iter().map(|&key| new_keys[key as usize]).collect();
+    Ok((keys, entries.filter(&Bitmap::from_iter(is_used).into())?))
+}
+
+/// Keys for byte arrays that have none, and the distinct values. If the chunk's dictionary is
+/// ordered, its entries come first.
+fn intern(values: &Values, data_type: &DataType) -> Result<(Buffer, Values)> {
     if !values.format.has_views() {
         return Err(ErrorKind::Type(values.format.physical, data_type.clone()).into());
     }
     let valid = values.nulls.as_ref().map(NullBuffer::inner);
-    let present = valid.map_or_else(|| Ok(values.clone()), |valid| values.filter(valid))?;
-    ensure_room(present.len * INTERNED_BYTES + values.len * size_of::<u32>())?;
+    let mut present = match valid {
+        Some(valid) => values.filter(valid)?,
+        None => values.clone(),
+    };
+    let ordered_entries = values.order.as_ref().map_or(0, |order| order.len);
+    ensure_room((present.len + ordered_entries) * INTERNED_BYTES + values.len * size_of::<u32>())?;
+    if let Some(order) = &values.order {
+        prepend_entries(order, &mut present);
+    }
     let slots = present.slots.typed_data::<u128>();
-    let mut keys = Vec::new();
     let find = |view| {
         let view = &bytemuck::cast(view);
         let (buffer, start) = views::location(view);
         &present.buffers[buffer][start..start + views::len(view)]
     };
-    // Pages without a dictionary seldom repeat much.
+    // Pages without a dictionary seldom repeat much, so every long value may need a place.
+    let long_values = present.views().iter().filter(|view| views::len(view) > views::INLINE);
     let mut interner = Interner::default();
-    interner.reserve_long(
-        present.views().iter().filter(|view| views::len(view) > views::INLINE).count(),
-    );
+    interner.reserve_long(long_values.count());
+    let mut keys = Vec::new();
     interner.intern_views(slots, find, &mut keys);
 
     // Keys are handed out in order, so each value's first slot is where the next key appears.
@@ -116,11 +165,22 @@ fn intern(values: &Values, data_type: &DataType) -> Result<(Buffer, ArrayRef)> {
             distinct.push(slot);
         }
     }
+    keys.drain(..ordered_entries);
     if let Some(valid) = valid {
         let dense = std::mem::replace(&mut keys, vec![0; values.len]);
         expand(size_of::<u32>(), cast_slice(&dense), Bits::from(valid), cast_slice_mut(&mut keys));
     }
     let entries =
         Values { len: distinct.len(), slots: Buffer::from_vec(distinct), nulls: None, ..present };
-    Ok((Buffer::from_vec(keys), leaf(entries, data_type)?))
+    Ok((Buffer::from_vec(keys), entries))
+}
+
+/// Puts the entries of `dictionary` before `values`, which are byte arrays without nulls.
+fn prepend_entries(dictionary: &Dictionary, values: &mut Values) {
+    let mut slots: Vec<u128> = bytemuck::pod_collect_to_vec(&dictionary.slots);
+    views::rebase(cast_slice_mut(&mut slots), values.buffers.len() as u32);
+    slots.extend_from_slice(values.slots.typed_data());
+    values.buffers.extend(dictionary.buffers());
+    values.len = slots.len();
+    values.slots = Buffer::from_vec(slots);
 }

@@ -11,9 +11,9 @@ use arrow_schema::{ArrowError, DataType, FieldRef};
 use lamella_arrow_mapping::{Node, Shape};
 use lamella_levels::{Levels, Scope, Slots};
 
-use super::{fixed_size, leaf};
+use super::fixed_size;
+use crate::batch::LeafBatch;
 use crate::error::Result;
-use crate::leaf::LeafBatch;
 use crate::{ErrorKind, ensure_room};
 
 /// The array of the top-level field `node`, which takes its leaves from the front of `leaves`.
@@ -89,7 +89,7 @@ fn next_leaf(
 ) -> Result<ArrayRef> {
     let mut values = leaves.next().ok_or_else(|| no_leaf(node))?.values;
     values.nulls = own_nulls(node, parent, values.nulls)?;
-    leaf(values, node.field.data_type())
+    values.into_array(node.field.data_type())
 }
 
 fn list(

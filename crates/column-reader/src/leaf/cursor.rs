@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use lamella_page_header::{Content, DataLayout, Encoding};
 
+use super::context::Context;
 use super::data_page::DataPage;
-use super::{Column, Context};
+use crate::column::LeafColumn;
 use crate::error::Result;
 use crate::pages::Ahead;
 use crate::values::{Decoder, Dictionary};
@@ -52,7 +53,10 @@ impl Cursor {
     }
 
     pub(super) fn locate(&self, error: Error) -> Error {
-        self.position.into_iter().fold(error, Error::in_page)
+        match self.position {
+            Some(position) => error.in_page(position),
+            None => error,
+        }
     }
 
     /// The entries left in the open page.
@@ -92,7 +96,7 @@ impl Cursor {
     pub(super) fn next_header(
         &mut self,
         reading: bool,
-        column: &Column,
+        column: &LeafColumn,
         cx: &mut Context<'_>,
     ) -> Result<Option<(Page, DataLayout)>> {
         while let Some(page) = self.pages.next_page(cx.input)? {
@@ -114,7 +118,7 @@ impl Cursor {
         &mut self,
         page: &Page,
         layout: &DataLayout,
-        column: &Column,
+        column: &LeafColumn,
         cx: &mut Context<'_>,
     ) -> Result<()> {
         let quirks = self.chunk().quirks;
@@ -132,7 +136,8 @@ impl Cursor {
             previous.unwrap_or_default(),
             &cx.input.pool,
         )?;
-        if let Decoder::Indexes(_) = self.page.insert(page).values
+        let has_indexes = matches!(self.page.insert(page).values, Decoder::Indexes(_));
+        if (has_indexes || column.is_ordered)
             && let Some(position) = self.unread_dictionary
         {
             let page = self.pages.page_at(position, cx.input)?;
@@ -144,7 +149,7 @@ impl Cursor {
     /// Decodes the first page if it is a dictionary and is next. Any other is left where it is.
     pub(super) fn load_leading_dictionary(
         &mut self,
-        column: &Column,
+        column: &LeafColumn,
         cx: &mut Context<'_>,
     ) -> Result<()> {
         let start = self.pages.position();
@@ -163,7 +168,7 @@ impl Cursor {
     fn load_dictionary(
         &mut self,
         page: &Page,
-        column: &Column,
+        column: &LeafColumn,
         cx: &mut Context<'_>,
     ) -> Result<()> {
         self.unread_dictionary = None;
@@ -180,7 +185,12 @@ impl Cursor {
     /// Opens the page that holds `row`, if the offset index puts it beyond the next page, and says
     /// whether the place has changed. An index that is wrong about that page sends the cursor back
     /// to the chunk's start, and is not asked again.
-    pub(super) fn jump(&mut self, row: u64, column: &Column, cx: &mut Context<'_>) -> Result<bool> {
+    pub(super) fn jump(
+        &mut self,
+        row: u64,
+        column: &LeafColumn,
+        cx: &mut Context<'_>,
+    ) -> Result<bool> {
         let chunk = self.pages.chunk();
         let Some(locations) = chunk.locations.as_deref().filter(|_| self.trusts_index) else {
             return Ok(false);
@@ -218,7 +228,7 @@ impl Cursor {
     fn opens_with_rows(
         &mut self,
         rows: u64,
-        column: &Column,
+        column: &LeafColumn,
         cx: &mut Context<'_>,
     ) -> Result<bool> {
         let Some((page, layout)) = self.next_header(true, column, cx)? else { return Ok(false) };

@@ -4,10 +4,13 @@ use lamella_page_header::{DataLayout, Encoding};
 use lamella_schema::PhysicalType;
 
 use super::levels::LevelDecoder;
-use super::{Column, STEP};
+use crate::column::LeafColumn;
 use crate::error::Result;
 use crate::values::Decoder;
 use crate::{Pool, Quirks, Workspace};
+
+/// The most level entries that are decoded in one step.
+pub(super) const STEP: usize = 16 << 10;
 
 /// A data page that is being read.
 pub(super) struct DataPage {
@@ -23,7 +26,7 @@ impl DataPage {
     pub(super) fn new(
         mut body: Bytes,
         layout: &DataLayout,
-        column: &Column,
+        column: &LeafColumn,
         quirks: Quirks,
         previous: Vec<u8>,
         pool: &Pool,
@@ -45,7 +48,7 @@ impl DataPage {
     }
 
     /// How many entries to take in one step, so that it overshoots `budget` by little.
-    pub(super) fn step(&mut self, column: &Column, budget: usize) -> usize {
+    pub(super) fn step(&mut self, column: &LeafColumn, budget: usize) -> usize {
         let entry = column.format.width.saturating_add(self.values.rebuilt_len(STEP));
         (budget / entry.max(1)).clamp(1, STEP).min(self.left)
     }
@@ -70,7 +73,7 @@ impl DataPage {
 fn widen_bare_bytes(
     values: Bytes,
     layout: &DataLayout,
-    column: &Column,
+    column: &LeafColumn,
     pool: &Pool,
 ) -> Result<Bytes> {
     let is_bare = (column.format.physical, column.format.width) == (PhysicalType::Int32, 1)
@@ -80,6 +83,8 @@ fn widen_bare_bytes(
         return Ok(values);
     }
     let mut wide = pool.block(values.len() * size_of::<i32>())?;
-    wide.as_chunks_mut().0.iter_mut().zip(values).for_each(|(int, byte)| *int = [byte, 0, 0, 0]);
+    for (int, byte) in wide.as_chunks_mut().0.iter_mut().zip(values) {
+        *int = [byte, 0, 0, 0];
+    }
     Ok(wide.into_bytes())
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::batch::Output;
-use super::{Context, LeafReader};
+use super::context::Context;
+use super::output::Output;
+use super::reader::LeafReader;
 use crate::error::Result;
 
 impl LeafReader {

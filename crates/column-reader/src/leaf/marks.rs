@@ -8,8 +8,9 @@ use bytemuck::cast_slice_mut;
 use lamella_dictionary::IndexSet;
 use lamella_kernels::Bitmap;
 
-use super::data_page::DataPage;
-use super::{Context, LeafReader, STEP};
+use super::context::Context;
+use super::data_page::{DataPage, STEP};
+use super::reader::LeafReader;
 use crate::arrays::dictionary_values;
 use crate::error::Result;
 use crate::values::{Decoder, Dictionary};

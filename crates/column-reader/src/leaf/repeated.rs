@@ -1,32 +1,12 @@
 //! A column in a list. A row runs from one repetition level 0 to the next, perhaps over pages.
 
-use lamella_kernels::{Bitmap, Bits, compare};
+use lamella_kernels::compare;
 
-use super::batch::Output;
-use super::{Context, LeafReader};
+use super::context::Context;
+use super::lookahead::Lookahead;
+use super::output::Output;
+use super::reader::LeafReader;
 use crate::error::Result;
-use crate::memory::Scratch;
-
-/// Repetition levels of the open page that are decoded ahead, to find where rows end.
-#[derive(Default)]
-pub(super) struct Lookahead {
-    levels: Scratch,
-    /// A bit for each level, set where a row starts.
-    starts: Bitmap,
-    used: usize,
-    /// A bit for each entry at hand, set where its row is wanted.
-    keep: Bitmap,
-}
-
-impl Lookahead {
-    pub(super) fn is_empty(&self) -> bool {
-        self.used == self.starts.len()
-    }
-
-    fn starts(&self) -> Bits<'_> {
-        self.starts.bits().slice(self.used..self.starts.len())
-    }
-}
 
 impl LeafReader {
     /// Reads the next wanted row, and those that start near it.

@@ -4,11 +4,11 @@ use arrow_buffer::Buffer;
 use arrow_schema::DataType;
 use bytemuck::{cast_slice, cast_slice_mut};
 use bytes::Bytes;
-use lamella_page_header::{DataLayout, Encoding, Framing};
+use lamella_page_header::{Content, DataLayout, Encoding, Framing};
 use lamella_schema::{IntType, LogicalType, PhysicalType};
 
-use super::data_page::DataPage;
-use super::{Column, STEP};
+use super::data_page::{DataPage, STEP};
+use crate::column::LeafColumn;
 use crate::error::Result;
 use crate::memory::Scratch;
 use crate::values::{Decoder, Dictionary, Direct, Format, Heap, views};
@@ -20,7 +20,7 @@ const STEP_BYTES: usize = 256 << 10;
 /// Decodes one page, with no conversion to Arrow and no slots for nulls.
 pub struct StoredPage {
     page: DataPage,
-    column: Column,
+    column: LeafColumn,
     /// How many entries the indexes may refer to.
     dictionary: Option<usize>,
 }
@@ -131,7 +131,8 @@ impl StoredPage {
         text: bool,
     ) -> Result<Self> {
         Dictionary::check_encoding(encoding, leaf.physical_type())?;
-        let column = Column { max_definition: 0, max_repetition: 0, ..stored_column(leaf, text)? };
+        let column =
+            LeafColumn { max_definition: 0, max_repetition: 0, ..stored_column(leaf, text)? };
         let framing = Framing::V2 { repetition_len: 0, definition_len: 0, compressed: true };
         let layout = DataLayout { entries, encoding: Encoding::Plain, framing };
         let page = DataPage::new(
@@ -152,7 +153,7 @@ impl StoredPage {
         buffers: &'a mut EntryBuffers,
     ) -> Result<Option<Entries<'a>>> {
         let page = &mut self.page;
-        let Column { format, max_definition, max_repetition, .. } = self.column;
+        let LeafColumn { format, max_definition, max_repetition, .. } = self.column;
         let len = page.step(&self.column, STEP_BYTES).min(most);
         if len == 0 {
             return Ok(None);
@@ -204,7 +205,7 @@ impl StoredPage {
     }
 
     /// Whether, with every entry read, there are values over and above any padding.
-    pub fn has_spare_values(mut self) -> bool {
+    pub fn has_spare_values(&mut self) -> bool {
         let is_boolean = self.column.format.physical == PhysicalType::Boolean;
         match &self.page.values {
             Decoder::Indexes(_) | Decoder::Direct(Direct::BooleanRuns(_)) => false,
@@ -216,6 +217,51 @@ impl StoredPage {
     }
 }
 
+/// Opens the pages of one chunk in turn, and carries what a page needs from those before it.
+pub struct StoredChunk<'s> {
+    leaf: lamella_schema::Column<'s>,
+    is_text: bool,
+    quirks: Quirks,
+    /// How many entries the chunk's dictionary has. Opening that page sets it.
+    pub dictionary_len: Option<usize>,
+    page: Option<StoredPage>,
+}
+
+impl<'s> StoredChunk<'s> {
+    /// Before the first page of a chunk of `leaf`. Values must be UTF-8 if it `is_text`.
+    pub fn new(leaf: lamella_schema::Column<'s>, is_text: bool, quirks: Quirks) -> Self {
+        Self { leaf, is_text, quirks, dictionary_len: None, page: None }
+    }
+
+    /// Opens the decompressed `body` of the next page. A page of another kind has no entries.
+    ///
+    /// If the writer carries prefixes from page to page, each page must be read to its end.
+    pub fn open(&mut self, content: Content, body: &Bytes) -> Result<&mut StoredPage> {
+        let Self { leaf, is_text, quirks, dictionary_len, .. } = *self;
+        let before = self.page.take().filter(|_| quirks.carries_delta_prefix);
+        let page = match content {
+            Content::Data(layout) => {
+                let previous = before.as_ref().and_then(StoredPage::previous).unwrap_or_default();
+                StoredPage::data(
+                    body,
+                    &layout,
+                    leaf,
+                    is_text,
+                    dictionary_len,
+                    quirks,
+                    previous.to_vec(),
+                )?
+            }
+            Content::Dictionary { values, encoding } => {
+                self.dictionary_len = Some(values);
+                StoredPage::dictionary(body, values, encoding, leaf, is_text)?
+            }
+            Content::Other => StoredPage::dictionary(body, 0, Encoding::Plain, leaf, is_text)?,
+        };
+        Ok(self.page.insert(page))
+    }
+}
+
 /// How many of `levels` lie in `range`.
 pub fn count_levels(levels: &[u8], range: std::ops::RangeInclusive<u8>) -> usize {
     let mut marks = lamella_kernels::Bitmap::with_capacity(levels.len().min(STEP));
@@ -223,20 +269,22 @@ pub fn count_levels(levels: &[u8], range: std::ops::RangeInclusive<u8>) -> usize
     marks.bits().count_ones()
 }
 
-fn stored_column(leaf: lamella_schema::Column<'_>, text: bool) -> Result<Column> {
+fn stored_column(leaf: lamella_schema::Column<'_>, text: bool) -> Result<LeafColumn> {
     // Any physical type can be read as Arrow's null type, which takes no conversion.
     let mut format = Format::new(leaf, &DataType::Null)?;
     // The page has to know an 8-bit integer, which one writer stores in a single byte.
     if let Some(LogicalType::Integer(IntType { bit_width: 8, .. })) = leaf.logical_type() {
         format.width = 1;
     }
-    Ok(Column {
+    Ok(LeafColumn {
         number: leaf.index(),
         format: Format { text: text && format.has_views(), ..format },
         max_definition: leaf.max_definition(),
         max_repetition: leaf.max_repetition(),
         slot_definition: 0,
         keeps_levels: true,
-        keys: true,
+        keeps_keys: true,
+        is_ordered: false,
+        most_distinct: None,
     })
 }

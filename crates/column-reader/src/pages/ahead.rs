@@ -6,26 +6,18 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use bytes::Bytes;
 
 use crate::error::Result;
+use crate::workspace::{Helpers, LoadPage, PageJob};
 use crate::{Chunk, Input, Page, PageStream, Workspace};
 
 /// A smaller page is loaded sooner than it could be handed over.
 const WORTH_OFFERING: usize = 32 << 10;
 /// The decompressed bytes that may be on offer, for each page that may be.
 const OFFERED_BYTES: usize = 2 << 20;
-
-/// Threads that load pages when they are idle.
-pub trait Helpers: Send + Sync {
-    /// Asks that some thread [run](PageJob::run) `job`.
-    fn offer(&self, job: PageJob);
-}
-
-/// An offer to load one page.
-pub struct PageJob(Weak<Job>);
 
 struct Job {
     page: Page,
@@ -35,15 +27,13 @@ struct Job {
     body: OnceLock<Option<Bytes>>,
 }
 
-impl PageJob {
-    /// Whether the page is still wanted, and no thread has begun on it.
-    pub fn is_open(&self) -> bool {
-        self.0.upgrade().is_some_and(|job| !job.begun.load(Relaxed))
+impl LoadPage for Job {
+    fn has_begun(&self) -> bool {
+        self.begun.load(Relaxed)
     }
 
-    /// Loads the page, if the offer is still open.
-    pub fn run(self, workspace: &mut Workspace) {
-        self.0.upgrade().inspect(|job| _ = job.try_run(workspace));
+    fn load(&self, workspace: &mut Workspace) {
+        self.try_run(workspace);
     }
 }
 
@@ -116,7 +106,7 @@ impl Ahead {
         {
             let source = Mutex::new((PageStream::new(self.scout.chunk().clone()), input.fork()));
             let job = Arc::new(Job { page, source, begun: false.into(), body: OnceLock::new() });
-            helpers.offer(PageJob(Arc::downgrade(&job)));
+            helpers.offer(PageJob::new(&job));
             self.jobs.push_back(job);
         }
     }

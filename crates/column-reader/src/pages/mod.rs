@@ -8,9 +8,8 @@ mod sealed;
 mod stream;
 
 pub(crate) use ahead::Ahead;
-pub use ahead::{Helpers, PageJob};
 pub use chunk::{Chunk, PageLocation, Quirks};
 pub use input::{Fetch, Input};
-pub use page::{Page, Position};
-pub use sealed::{Decrypt, DecryptError};
+pub use page::Page;
+pub use sealed::Decrypt;
 pub use stream::PageStream;

@@ -4,17 +4,9 @@ use bytes::{Buf, Bytes};
 use lamella_compression::Codec;
 use lamella_page_header::PageLayout;
 
+use super::sealed::{Decrypt, sealed_len};
 use crate::error::Result;
-use crate::{Decrypt, ErrorKind, Pool, Workspace};
-
-/// Which page of a chunk.
-#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
-pub struct Position {
-    /// Its number, counting a dictionary page.
-    pub number: u64,
-    /// Where its header starts in the file.
-    pub offset: u64,
-}
+use crate::{ErrorKind, Pool, Position, Workspace};
 
 /// A page whose header has been read.
 #[derive(Clone, Copy, Debug)]
@@ -89,6 +81,31 @@ impl Page {
         let (bare, unpacked) = body.split_at_mut(levels.len());
         bare.copy_from_slice(levels);
         workspace.decompressor.decompress(self.codec, packed, unpacked)?;
+        Ok(body.into_bytes())
+    }
+
+    /// The `stored` body as it was before encryption, checked against its CRC if need be.
+    pub(super) fn decrypt(
+        &self,
+        stored: &[u8],
+        cipher: &dyn Decrypt,
+        verify: bool,
+        pool: &Pool,
+    ) -> Result<Bytes> {
+        // parquet-java leaves the levels of a v2 page outside; others seal the whole body.
+        let is_whole = sealed_len(stored) == Some(stored.len() as u64);
+        let bare = if is_whole { 0 } else { self.layout.bare_len() };
+        if verify && (bare > 0 || !cipher.authenticates()) {
+            self.layout.verify(stored)?;
+        }
+        let len = stored.len().checked_sub(cipher.overhead()).filter(|&len| len >= bare);
+        // Nothing vouches for a file's word that its pages have no tags, but the lengths give it away.
+        let is_packed = self.codec != Codec::Uncompressed;
+        let len = len.filter(|&len| is_packed || cipher.authenticates() || len == self.layout.len);
+        let mut body = pool.block(len.ok_or(ErrorKind::SealedLength)?)?;
+        let (levels, plain) = body.split_at_mut(bare);
+        levels.copy_from_slice(&stored[..bare]);
+        cipher.body(self.position.number, &stored[bare..], plain).map_err(ErrorKind::Decrypt)?;
         Ok(body.into_bytes())
     }
 }

@@ -216,7 +216,16 @@ impl Builder {
         };
         let slots = self.slots.into_buffer();
         let (buffers, pool) = self.heap.finish();
-        Values { format: self.format, slots, len: self.len, nulls, buffers, dictionary, pool }
+        Values {
+            format: self.format,
+            slots,
+            len: self.len,
+            nulls,
+            buffers,
+            dictionary,
+            order: None,
+            pool,
+        }
     }
 }
 

@@ -1,14 +1,13 @@
 //! From stored values to Arrow's form of them, where the two differ.
 
 use arrow_schema::TimeUnit;
+use bytemuck::cast_slice_mut;
 use fearless_simd::dispatch;
 use lamella_kernels::{Endian, level, resize};
 
-use crate::ErrorKind;
-
-/// The Julian day of 1970-01-01.
-const UNIX_EPOCH_DAY: i64 = 2_440_588;
-const DAY_MICROS: i64 = 86_400_000_000;
+use super::calendar::{WriterZone, rebase_dates, rebase_timestamps};
+use super::int96::{self, nanos_in};
+use crate::error::ErrorKind;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Conversion {
@@ -16,12 +15,16 @@ pub(crate) enum Conversion {
     LowBytes,
     /// A decimal: little-endian in an INT32 or INT64, and big-endian in a fixed-length array.
     Decimal(Endian),
-    /// Nanoseconds of the day, then the Julian day.
-    Int96(TimeUnit),
+    /// An INT96 timestamp, with its writer's zone if it is in the old calendar.
+    Int96(TimeUnit, Option<WriterZone>),
     /// A little-endian count since 1970, of nanoseconds or else of `unit` already.
     Ticks96 { unit: TimeUnit, from_nanos: bool },
     /// Unsigned months, days and milliseconds.
     Interval,
+    /// A date in the old calendar.
+    OldDate,
+    /// An INT64 timestamp in the old calendar.
+    OldTimestamp(TimeUnit, WriterZone),
 }
 
 impl Conversion {
@@ -33,33 +36,49 @@ impl Conversion {
         out: &mut [u8],
         to: usize,
     ) -> Result<(), ErrorKind> {
+        if out.is_empty() {
+            return Ok(());
+        }
         match self {
             Self::LowBytes if to == 1 => {
-                each(stored, out, |value| [i32::from_le_bytes(value) as u8])
+                map_each(stored, out, |value| [i32::from_le_bytes(value) as u8]);
             }
             Self::LowBytes => {
-                each(stored, out, |value| (i32::from_le_bytes(value) as u16).to_le_bytes())
+                map_each(stored, out, |value| (i32::from_le_bytes(value) as u16).to_le_bytes());
             }
-            Self::Decimal(_) if from == 0 && !out.is_empty() => {
-                return Err(ErrorKind::DecimalLength);
-            }
+            Self::Decimal(_) if from == 0 => return Err(ErrorKind::DecimalLength),
             Self::Decimal(endian) => {
-                resize(endian, from, stored, to, out).ok_or(ErrorKind::DecimalOverflow(to * 8))?
+                resize(endian, from, stored, to, out).ok_or(ErrorKind::DecimalOverflow(to * 8))?;
             }
-            Self::Int96(unit) => int96(stored, unit, out).ok_or(ErrorKind::Int96Overflow(unit))?,
+            Self::Int96(unit, old_zone) => {
+                int96_to_ticks(stored, unit, out).ok_or(ErrorKind::Int96Overflow(unit))?;
+                if let Some(zone) = old_zone {
+                    rebase_timestamps(cast_slice_mut(out), ticks_per_second(unit), zone)?;
+                }
+            }
             Self::Ticks96 { unit, from_nanos } => {
-                let divisor = if from_nanos { nanoseconds(unit) } else { 1 };
-                checked(stored, out, |value| ticks96(value, divisor))
-                    .ok_or(ErrorKind::TimestampOverflow(unit))?
+                let divisor = if from_nanos { nanos_in(unit).into() } else { 1 };
+                try_map_each(stored, out, |value| ticks96(value, divisor))
+                    .ok_or(ErrorKind::TimestampOverflow(unit))?;
             }
-            Self::Interval => checked(stored, out, interval).ok_or(ErrorKind::IntervalOverflow)?,
+            Self::Interval => {
+                try_map_each(stored, out, interval).ok_or(ErrorKind::IntervalOverflow)?;
+            }
+            Self::OldDate => {
+                out.copy_from_slice(stored);
+                rebase_dates(cast_slice_mut(out));
+            }
+            Self::OldTimestamp(unit, zone) => {
+                out.copy_from_slice(stored);
+                rebase_timestamps(cast_slice_mut(out), ticks_per_second(unit), zone)?;
+            }
         }
         Ok(())
     }
 }
 
 /// A plain loop under the dispatch, which the compiler turns into vectors.
-fn each<const FROM: usize, const TO: usize>(
+fn map_each<const FROM: usize, const TO: usize>(
     stored: &[u8],
     out: &mut [u8],
     map: impl Fn([u8; FROM]) -> [u8; TO],
@@ -72,7 +91,7 @@ fn each<const FROM: usize, const TO: usize>(
 }
 
 #[inline(always)]
-fn checked<const FROM: usize, const TO: usize>(
+fn try_map_each<const FROM: usize, const TO: usize>(
     stored: &[u8],
     out: &mut [u8],
     map: impl Fn([u8; FROM]) -> Option<[u8; TO]>,
@@ -83,44 +102,27 @@ fn checked<const FROM: usize, const TO: usize>(
     Some(())
 }
 
-fn int96(stored: &[u8], unit: TimeUnit, out: &mut [u8]) -> Option<()> {
-    match unit {
-        TimeUnit::Second => checked(stored, out, timestamp::<1_000_000_000>),
-        TimeUnit::Millisecond => checked(stored, out, timestamp::<1_000_000>),
-        TimeUnit::Microsecond => checked(stored, out, timestamp::<1_000>),
-        TimeUnit::Nanosecond => checked(stored, out, timestamp::<1>),
-    }
+fn ticks_per_second(unit: TimeUnit) -> i64 {
+    nanos_in(TimeUnit::Second) / nanos_in(unit)
 }
 
-#[inline(always)]
-fn timestamp<const UNIT_NANOS: i64>([nanos @ .., a, b, c, d]: [u8; 12]) -> Option<[u8; 8]> {
-    let mut day = i64::from(i32::from_le_bytes([a, b, c, d]));
-    let mut nanos = i64::from_le_bytes(nanos);
-    // Spark moves its 64-bit microseconds to the Julian epoch with a sum that wraps, so its last 6,682
-    // years are stored as the earliest. Nothing else is written there: add the lost 2^64 microseconds.
-    if (i64::MIN / DAY_MICROS..i64::MIN / DAY_MICROS + UNIX_EPOCH_DAY).contains(&day) {
-        day += (u64::MAX / DAY_MICROS as u64) as i64;
-        nanos = nanos.checked_add((u64::MAX % DAY_MICROS as u64 + 1) as i64 * 1000)?;
+/// Each unit has a loop of its own, in which the division is by a constant.
+fn int96_to_ticks(stored: &[u8], unit: TimeUnit, out: &mut [u8]) -> Option<()> {
+    #[inline(always)]
+    fn in_ticks_of<const NANOS: i64>(value: int96::Int96) -> Option<[u8; 8]> {
+        int96::ticks(value, NANOS).map(i64::to_le_bytes)
     }
-    let days = day - UNIX_EPOCH_DAY;
-    let within = nanos.div_euclid(UNIT_NANOS);
-    let since_epoch =
-        i128::from(days) * i128::from(86_400_000_000_000 / UNIT_NANOS) + i128::from(within);
-    Some(i64::try_from(since_epoch).ok()?.to_le_bytes())
-}
-
-fn nanoseconds(unit: TimeUnit) -> i128 {
     match unit {
-        TimeUnit::Second => 1_000_000_000,
-        TimeUnit::Millisecond => 1_000_000,
-        TimeUnit::Microsecond => 1_000,
-        TimeUnit::Nanosecond => 1,
+        TimeUnit::Second => try_map_each(stored, out, in_ticks_of::<1_000_000_000>),
+        TimeUnit::Millisecond => try_map_each(stored, out, in_ticks_of::<1_000_000>),
+        TimeUnit::Microsecond => try_map_each(stored, out, in_ticks_of::<1_000>),
+        TimeUnit::Nanosecond => try_map_each(stored, out, in_ticks_of::<1>),
     }
 }
 
 fn ticks96([low @ .., a, b, c, d]: [u8; 12], divisor: i128) -> Option<[u8; 8]> {
-    let ticks =
-        i128::from(i32::from_le_bytes([a, b, c, d])) << 64 | i128::from(u64::from_le_bytes(low));
+    let high = i128::from(i32::from_le_bytes([a, b, c, d]));
+    let ticks = high << 64 | i128::from(u64::from_le_bytes(low));
     Some(i64::try_from(ticks.div_euclid(divisor)).ok()?.to_le_bytes())
 }
 

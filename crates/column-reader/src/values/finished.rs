@@ -1,15 +1,13 @@
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use arrow_array::ArrayRef;
 use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer};
-use arrow_schema::DataType;
 use bytemuck::cast_slice;
 use lamella_kernels::{Bitmap, SPACING_SLACK, compress};
 
-use super::views::View;
+use super::views::{self, View};
 use super::{Dictionary, Format};
-use crate::arrays::{self};
 use crate::error::Result;
 use crate::{Pool, ensure_room};
 use lamella_kernels::Bits;
@@ -25,16 +23,9 @@ pub struct Values {
     /// What views point into.
     pub(crate) buffers: Vec<Buffer>,
     pub(crate) dictionary: Option<Arc<Dictionary>>,
+    /// The chunk's dictionary, if the slots are not keys but its order has a meaning.
+    pub(crate) order: Option<Arc<Dictionary>>,
     pub(crate) pool: Pool,
-}
-
-/// Values that are still dictionary-encoded.
-#[derive(Debug)]
-pub struct Keys<'a> {
-    /// An index for each slot. That of a null is 0, even if the dictionary is empty.
-    pub indexes: &'a [u32],
-    /// The chunk's dictionary: the same `Arc` from batch to batch.
-    pub dictionary: ArrayRef,
 }
 
 impl Values {
@@ -51,13 +42,6 @@ impl Values {
     /// Which slots are valid, if some are not.
     pub fn nulls(&self) -> Option<&NullBuffer> {
         self.nulls.as_ref()
-    }
-
-    /// The indexes and their dictionary as `data_type`, if the values are still encoded.
-    pub fn keys(&self, data_type: &DataType) -> Result<Option<Keys<'_>>> {
-        let Some(dictionary) = &self.dictionary else { return Ok(None) };
-        let dictionary = arrays::dictionary_values(dictionary, self.format, data_type, &self.pool)?;
-        Ok(Some(Keys { indexes: cast_slice(&self.slots), dictionary }))
     }
 
     /// The most bytes that a value takes once its key is looked up; 0 if there are no keys.
@@ -96,11 +80,6 @@ impl Values {
         Self { slots, len: range.len(), nulls, ..self.clone() }
     }
 
-    /// The values as an array of `data_type`, which is the type of the field that was read.
-    pub fn into_array(self, data_type: &DataType) -> Result<ArrayRef> {
-        arrays::leaf(self, data_type)
-    }
-
     /// The bytes of each slot.
     pub(crate) fn width(&self) -> usize {
         if self.dictionary.is_some() { size_of::<u32>() } else { self.format.width }
@@ -113,6 +92,26 @@ impl Values {
         } else {
             &[]
         }
+    }
+
+    /// How many of the first slots hold at most `most` distinct byte arrays or keys.
+    pub(crate) fn slots_within_distinct(&self, most: usize) -> usize {
+        let entries = self.dictionary.as_ref().map_or(self.len, |dictionary| dictionary.len);
+        if entries.min(self.len) <= most {
+            return self.len;
+        }
+        let mut distinct = HashSet::new();
+        for (index, slot) in self.slots.chunks_exact(self.width().max(1)).enumerate() {
+            if self.nulls.as_ref().is_some_and(|nulls| nulls.is_null(index)) {
+                continue;
+            }
+            let view = self.views().get(index);
+            distinct.insert(view.map_or(slot, |view| views::value(view, &self.buffers)));
+            if distinct.len() > most {
+                return index;
+            }
+        }
+        self.len
     }
 
     /// Puts the values themselves in place of any keys.

@@ -1,7 +1,9 @@
 use arrow_schema::{DataType, IntervalUnit};
+use lamella_file_metadata::OldCalendar;
 use lamella_kernels::Endian;
 use lamella_schema::{Column, LogicalType, PhysicalType, TimeUnit::Nanos};
 
+use super::calendar::WriterZone;
 use super::convert::Conversion;
 use super::views::VIEW;
 use crate::ErrorKind;
@@ -48,7 +50,9 @@ impl Format {
         let (width, conversion) = match (physical, target, natural) {
             (_, Arrow::Null, _) | (Parquet::Boolean, Arrow::Boolean, _) => (stored, None),
             (Parquet::ByteArray, ..) if text || binary || decimal => (stored, None),
-            (Parquet::Int96, &Arrow::Timestamp(unit, _), _) => (8, Some(Conversion::Int96(unit))),
+            (Parquet::Int96, &Arrow::Timestamp(unit, _), _) => {
+                (8, Some(Conversion::Int96(unit, None)))
+            }
             (_, &Arrow::Timestamp(unit, _), _) if ticks.is_some() => {
                 (8, Some(Conversion::Ticks96 { unit, from_nanos: ticks == Some(Nanos) }))
             }
@@ -73,6 +77,22 @@ impl Format {
             _ => return Err(ErrorKind::Type(physical, target.clone())),
         };
         Ok(Self { physical, stored, width, conversion, text })
+    }
+
+    /// The same way to `target`, for values that are stored in the old `calendar`.
+    pub(crate) fn rebased(self, target: &DataType, calendar: &OldCalendar) -> Self {
+        let zone = WriterZone::of(calendar);
+        let conversion = match (self.physical, target) {
+            (PhysicalType::Int32, DataType::Date32) => Conversion::OldDate,
+            (PhysicalType::Int64, &DataType::Timestamp(unit, _)) => {
+                Conversion::OldTimestamp(unit, zone)
+            }
+            (PhysicalType::Int96, &DataType::Timestamp(unit, _)) => {
+                Conversion::Int96(unit, Some(zone))
+            }
+            _ => return self,
+        };
+        Self { conversion: Some(conversion), ..self }
     }
 
     /// Whether the slots are views of byte arrays.

@@ -5,17 +5,19 @@
 //! expand by validity.
 
 mod builder;
+mod calendar;
 mod convert;
 mod decoder;
 mod dictionary;
 mod finished;
 mod format;
 mod heap;
+pub(crate) mod int96;
 pub(crate) mod views;
 
 pub(crate) use builder::{Builder, PassBuffers};
 pub(crate) use decoder::{Decoder, Direct};
 pub(crate) use dictionary::Dictionary;
-pub use finished::{Keys, Values};
+pub use finished::Values;
 pub(crate) use format::Format;
 pub(crate) use heap::Heap;

@@ -43,11 +43,11 @@ fn bytes_that_parquet_net_left_bare_read_as_8_bit_integers() {
 }
 
 #[test]
-fn old_dates_are_returned_as_stored() {
+fn old_dates_are_rebased() {
     let mut file = column(int32(Required).annotated(LogicalType::Date), 1, ints(&[-354_280]));
     file.footer.key_value_metadata =
         Some(vec![KeyValue { key: keys::SPARK_LEGACY_DATE_TIME.as_bytes(), value: None }]);
-    assert_eq!(rows(file.scan()), ["1000-01-06"]);
+    assert_eq!(rows(file.scan()), ["1000-01-01"]);
 }
 
 #[test]

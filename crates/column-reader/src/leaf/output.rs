@@ -1,21 +1,17 @@
-//! The levels and slots of some whole rows of one leaf.
+//! A batch of one leaf as it is being decoded.
 
 use std::sync::Arc;
 
-use arrow_buffer::Buffer;
 use lamella_kernels::{Bitmap, Bits, compare, compress};
-use lamella_levels::Levels;
 
-use super::Column;
 use super::data_page::DataPage;
-use crate::arrays::Placeholder;
+use crate::batch::{LeafBatch, StoredLevels};
+use crate::column::LeafColumn;
 use crate::error::Result;
-use crate::memory::Growing;
-use crate::values::{Builder, Dictionary, views};
-use crate::workspace::Masks;
-use crate::{Limits, Pool, Values, Workspace};
+use crate::memory::{Growing, Pool};
+use crate::values::{Builder, Dictionary};
+use crate::workspace::{Masks, Workspace};
 
-/// A batch as it is being decoded.
 pub(super) struct Output {
     pub(super) rows: usize,
     values: Builder,
@@ -28,42 +24,12 @@ pub(super) struct Output {
     kept: Bitmap,
 }
 
-pub(crate) struct LeafBatch {
-    rows: usize,
-    /// No less than its bytes.
-    weight: usize,
-    pub(crate) values: Values,
-    pub(crate) levels: StoredLevels,
-}
-
-#[derive(Clone)]
-pub(crate) struct StoredLevels {
-    /// Absent if every entry has a value, or no struct or list is built from them.
-    definition: Option<Buffer>,
-    repetition: Option<Buffer>,
-}
-
-impl StoredLevels {
-    /// The number of entries that have levels.
-    pub(crate) fn len(&self) -> usize {
-        self.definition.as_ref().or(self.repetition.as_ref()).map_or(0, Buffer::len)
-    }
-
-    /// `None` if there is neither a list nor a null to find in them.
-    pub(crate) fn get(&self) -> Result<Option<Levels<'_>>> {
-        Ok(match (self.definition.as_deref(), self.repetition.as_deref()) {
-            (Some(definition), repetition) => Some(Levels::new(definition, repetition)?),
-            (None, repetition) => repetition.map(Levels::fully_defined).transpose()?,
-        })
-    }
-}
-
 impl Output {
     #[inline(always)]
-    pub(super) fn new(column: &Column, entries: usize, pool: &Pool) -> Result<Self> {
+    pub(super) fn new(column: &LeafColumn, entries: usize, pool: &Pool) -> Result<Self> {
         Ok(Self {
             rows: 0,
-            values: Builder::new(column.format, entries, column.keys, pool)?,
+            values: Builder::new(column.format, entries, column.keeps_keys, pool)?,
             definition: None,
             entries: 0,
             capacity: entries,
@@ -105,7 +71,7 @@ impl Output {
         dictionary: Option<&Arc<Dictionary>>,
         count: usize,
         keep: Option<Bits<'_>>,
-        column: &Column,
+        column: &LeafColumn,
         workspace: &mut Workspace,
     ) -> Result<()> {
         let Workspace {
@@ -192,95 +158,10 @@ impl Output {
 
 fn append_levels(kept: &mut Growing, levels: &[u8], keep: Option<Bits<'_>>) -> Result<()> {
     match keep {
-        Some(keep) => _ = compress(1, levels, keep, kept.grow(keep.count_ones())?),
+        Some(keep) => {
+            compress(1, levels, keep, kept.grow(keep.count_ones())?);
+        }
         None => kept.grow(levels.len())?.copy_from_slice(levels),
     }
     Ok(())
-}
-
-impl LeafBatch {
-    /// No less than its bytes.
-    pub(crate) fn weight(&self) -> usize {
-        self.weight
-    }
-
-    /// Adds to the weight what its null lists will take in Arrow.
-    pub(super) fn weigh(&mut self, placeholders: &[Placeholder]) {
-        let levels = self.levels.definition.as_deref().unwrap_or_default();
-        self.weight = self.weight.saturating_add(Placeholder::bytes(placeholders, levels));
-    }
-
-    /// How many of the first rows fit `budget`: at least one. None of them may be over the limit.
-    #[inline]
-    pub(super) fn rows_within(
-        &self,
-        budget: usize,
-        limits: &Limits,
-        column: &Column,
-        placeholders: &[Placeholder],
-    ) -> Result<usize> {
-        if self.weight <= budget.min(limits.row_bytes) {
-            return Ok(self.rows);
-        }
-        let definition = self.levels.definition.as_deref().unwrap_or_default();
-        let mut total = 0_usize;
-        let mut start = (0, 0);
-        for (row, end) in self.row_ends(column).enumerate() {
-            let entries = start.0..end.0;
-            let slots = start.1..end.1;
-            let bytes = slots.len() * self.values.width()
-                + usize::from(column.max_repetition > 0) * entries.len()
-                + self.values.views().get(slots).map_or(0, views::total_len);
-            let levels = definition.get(entries).unwrap_or_default();
-            let bytes = bytes.saturating_add(Placeholder::bytes(placeholders, levels));
-            (total, start) = (total.saturating_add(bytes), end);
-            if row > 0 && total > budget {
-                return Ok(row);
-            }
-            limits.check_row(bytes)?;
-        }
-        Ok(self.rows)
-    }
-
-    /// The first `rows`, and the rest if there are more.
-    pub(super) fn split(
-        self: Box<Self>,
-        rows: usize,
-        column: &Column,
-    ) -> (Box<Self>, Option<Box<Self>>) {
-        let end = (rows < self.rows).then(|| self.row_ends(column).nth(rows - 1));
-        let Some((entries, slots)) = end.flatten() else { return (self, None) };
-        let part = |rows, slots, cut: &dyn Fn(&Buffer) -> Buffer| Self {
-            rows,
-            weight: self.weight,
-            values: self.values.slice(slots),
-            levels: StoredLevels {
-                definition: self.levels.definition.as_ref().map(cut),
-                repetition: self.levels.repetition.as_ref().map(cut),
-            },
-        };
-        let first = part(rows, 0..slots, &|levels| levels.slice_with_length(0, entries));
-        let rest =
-            part(self.rows - rows, slots..self.values.len(), &|levels| levels.slice(entries));
-        (first.into(), Some(rest.into()))
-    }
-
-    /// After each row, the number of entries and of slots so far.
-    fn row_ends(&self, column: &Column) -> impl Iterator<Item = (usize, usize)> {
-        let StoredLevels { definition, repetition } = &self.levels;
-        (0..self.rows).scan((0, 0), move |(entries, slots), _| {
-            let Some(repetition) = repetition else {
-                (*entries, *slots) = (*entries + 1, *slots + 1);
-                return Some((*entries, *slots));
-            };
-            let len =
-                1 + repetition[*entries + 1..].iter().take_while(|&&level| level != 0).count();
-            let has_slot = |&&level: &&u8| level >= column.slot_definition;
-            *slots += definition
-                .as_ref()
-                .map_or(len, |levels| levels[*entries..][..len].iter().filter(has_slot).count());
-            *entries += len;
-            Some((*entries, *slots))
-        })
-    }
 }

@@ -1,0 +1,95 @@
+//! Any rows of any pages, in any batches, are the rows that were stored.
+
+use arrow_array::ArrayRef;
+use arrow_array::cast::AsArray;
+use arrow_array::types::Int64Type;
+use arrow_buffer::BooleanBuffer;
+use arrow_schema::{DataType, Field};
+use lamella_arrow_mapping::StringLayout;
+use lamella_column_reader::Selection;
+use lamella_compression::Compression;
+use lamella_exam::check;
+use lamella_page_header::Encoding;
+
+use crate::build::{Column, indexes, plain_strings};
+
+/// Selections of `window` rows each, of those that are `wanted`.
+fn selections(wanted: &[bool], window: u8) -> Vec<Selection> {
+    let window = 1 + usize::from(window);
+    let masks = wanted.chunks(window).map(BooleanBuffer::from).enumerate();
+    masks.map(|(number, mask)| Selection::masked((number * window) as u64, &mask)).collect()
+}
+
+fn strings(batch: &ArrayRef) -> Vec<Option<&str>> {
+    match batch.as_string_view_opt() {
+        Some(views) => views.iter().collect(),
+        None => batch.as_string::<i32>().iter().collect(),
+    }
+}
+
+#[test]
+fn strings_in_plain_and_dictionary_pages() {
+    type Row = (Option<String>, bool);
+    check(|(rows, page_rows, window, budget, as_views): (Vec<Row>, u8, u8, u16, bool)| {
+        let mut column = Column::of(Field::new("a", DataType::Utf8, true));
+        column.compression = Compression::SNAPPY;
+        column.budget = budget.into();
+        column.options.strings = if as_views { StringLayout::View } else { StringLayout::Offsets };
+        let present = Vec::from_iter(rows.iter().filter_map(|(value, _)| value.as_deref()));
+        column.dictionary_page(present.len(), Encoding::Plain, &plain_strings(&present));
+        let mut first = 0;
+        for (number, page) in rows.chunks(1 + usize::from(page_rows % 40)).enumerate() {
+            let levels =
+                Vec::from_iter(page.iter().map(|(value, _)| (0, u8::from(value.is_some()))));
+            let end = first + page.iter().filter(|(value, _)| value.is_some()).count();
+            if number % 3 == 1 {
+                column.data_page(&levels, Encoding::Plain, &plain_strings(&present[first..end]));
+            } else {
+                let keys = Vec::from_iter(first as u32..end as u32);
+                column.data_page(&levels, Encoding::RleDictionary, &indexes(&keys));
+            }
+            first = end;
+        }
+
+        let wanted = Vec::from_iter(rows.iter().map(|&(_, is_wanted)| is_wanted));
+        let batches = column.read_rows(column.input(), &selections(&wanted, window)).unwrap();
+        let expected =
+            rows.iter().filter(|(_, is_wanted)| *is_wanted).map(|(value, _)| value.as_deref());
+        assert_eq!(Vec::from_iter(batches.iter().flat_map(strings)), Vec::from_iter(expected));
+    });
+}
+
+#[test]
+fn lists_whose_rows_run_over_pages() {
+    type Row = (Option<Vec<Option<i64>>>, bool);
+    check(|(rows, page_entries, window, budget): (Vec<Row>, u8, u8, u16)| {
+        let mut column =
+            Column::of(Field::new_list("a", Field::new("element", DataType::Int64, true), true));
+        column.budget = budget.into();
+        let mut entries = Vec::new();
+        for (list, _) in &rows {
+            match list.as_deref() {
+                None => entries.push(((0, 0), None)),
+                Some([]) => entries.push(((0, 1), None)),
+                Some(elements) => {
+                    for (index, &element) in elements.iter().enumerate() {
+                        let levels = (u8::from(index > 0), 2 + u8::from(element.is_some()));
+                        entries.push((levels, element));
+                    }
+                }
+            }
+        }
+        for page in entries.chunks(1 + usize::from(page_entries)) {
+            let levels = Vec::from_iter(page.iter().map(|&(levels, _)| levels));
+            let values = Vec::from_iter(page.iter().filter_map(|&(_, value)| value));
+            column.data_page(&levels, Encoding::Plain, bytemuck::cast_slice(&values));
+        }
+
+        let wanted = Vec::from_iter(rows.iter().map(|&(_, is_wanted)| is_wanted));
+        let batches = column.read_rows(column.input(), &selections(&wanted, window)).unwrap();
+        let elements = |list: ArrayRef| Vec::from_iter(list.as_primitive::<Int64Type>());
+        let lists = batches.iter().flat_map(|batch| batch.as_list::<i32>().iter());
+        let expected = rows.into_iter().filter(|(_, is_wanted)| *is_wanted).map(|(list, _)| list);
+        assert_eq!(Vec::from_iter(lists.map(|list| list.map(elements))), Vec::from_iter(expected));
+    });
+}
