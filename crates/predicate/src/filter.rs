@@ -1,8 +1,8 @@
 //! A filter as its author wrote it: names and literals, with no file in mind.
 
-use std::fmt;
-
-use crate::{BoundingBox, Column, Literal};
+use crate::column::Column;
+use crate::geospatial::BoundingBox;
+use crate::literal::Literal;
 
 /// An expression that says which rows to keep, in SQL's three-valued logic.
 ///
@@ -27,6 +27,7 @@ pub enum Filter {
 /// What a [`Filter`] asks of one column.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Test {
     /// The column on the left, the literal on the right.
     Compare(Comparison, Literal),
@@ -50,7 +51,7 @@ pub enum Test {
 /// `=`, `!=`, `<`, `<=`, `>` or `>=`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[allow(missing_docs)]
+#[allow(missing_docs, reason = "the names are those of the operators")]
 pub enum Comparison {
     Eq,
     NotEq,
@@ -82,11 +83,51 @@ impl Filter {
 
     /// The column of each test, in the order written.
     pub fn columns(&self) -> Vec<&Column> {
+        self.tests().into_iter().map(|(column, _)| column).collect()
+    }
+
+    /// Advice on a filter that is valid, but cannot be what its author meant: a comparison with
+    /// `NULL`, which no row passes.
+    pub fn hint(&self) -> Option<String> {
+        self.tests().into_iter().find_map(|(column, test)| {
+            let instead = match test {
+                Test::Compare(Comparison::Eq, Literal::Null) => "IS NULL",
+                Test::Compare(_, Literal::Null) => "IS NOT NULL",
+                Test::In(list) if list.contains(&Literal::Null) => "IS NULL",
+                _ => return None,
+            };
+            Some(format!(
+                "a comparison with NULL is never true; to test for it, type {column} {instead}"
+            ))
+        })
+    }
+
+    fn tests(&self) -> Vec<(&Column, &Test)> {
         match self {
             Self::Constant(_) => Vec::new(),
-            Self::Test(column, _) => vec![column],
-            Self::Not(inner) | Self::IsTrue(inner) => inner.columns(),
-            Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::columns).collect(),
+            Self::Test(column, test) => vec![(column, test)],
+            Self::Not(inner) | Self::IsTrue(inner) => inner.tests(),
+            Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::tests).collect(),
+        }
+    }
+}
+
+impl Test {
+    /// What the test comes to for a null: true, false or null.
+    pub(crate) fn outcome_for_null(&self) -> Option<bool> {
+        match self {
+            Self::IsNull => Some(true),
+            Self::In(list) if list.is_empty() => Some(false),
+            _ => None,
+        }
+    }
+
+    /// The literals that the column is compared with.
+    pub(crate) fn literals(&self) -> &[Literal] {
+        match self {
+            Self::Compare(_, literal) => std::slice::from_ref(literal),
+            Self::In(list) => list,
+            _ => &[],
         }
     }
 }
@@ -97,51 +138,4 @@ impl std::ops::Not for Filter {
     fn not(self) -> Self {
         if let Self::Not(inner) = self { *inner } else { Self::Not(Box::new(self)) }
     }
-}
-
-impl fmt::Display for Filter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let operand = |part: &Self| match part {
-            Self::And(_) | Self::Or(_) => format!("({part})"),
-            _ => part.to_string(),
-        };
-        match self {
-            Self::Constant(value) => Literal::from(*value).fmt(f),
-            Self::Test(column, test) => test.write(column, f),
-            Self::Not(inner) => write!(f, "NOT ({inner})"),
-            Self::IsTrue(inner) => write!(f, "({inner}) IS TRUE"),
-            Self::And(parts) if parts.is_empty() => f.write_str("TRUE"),
-            Self::Or(parts) if parts.is_empty() => f.write_str("FALSE"),
-            Self::And(parts) => f.write_str(&join(parts, operand, " AND ")),
-            Self::Or(parts) => f.write_str(&join(parts, operand, " OR ")),
-        }
-    }
-}
-
-impl Test {
-    fn write(&self, column: &Column, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Compare(comparison, literal) => {
-                let symbol = ["=", "!=", "<", "<=", ">", ">="][*comparison as usize];
-                write!(f, "{column} {symbol} {literal}")
-            }
-            Self::In(list) if list.is_empty() => f.write_str("FALSE"),
-            Self::In(list) => write!(f, "{column} IN ({})", join(list, Literal::to_string, ", ")),
-            Self::IsNull => write!(f, "{column} IS NULL"),
-            Self::Like { pattern, escape, ignore_case } => {
-                let like = if *ignore_case { "ILIKE" } else { "LIKE" };
-                write!(f, "{column} {like} {}", Literal::from(pattern))?;
-                escape.map_or(Ok(()), |c| write!(f, " ESCAPE {}", Literal::Text(c.into())))
-            }
-            Self::Intersects(BoundingBox { xmin, ymin, xmax, ymax }) => {
-                let corners =
-                    join(&[xmin, ymin, xmax, ymax], |&&n| Literal::from(n).to_string(), ", ");
-                write!(f, "ST_Intersects_Extent({column}, ST_MakeEnvelope({corners}))")
-            }
-        }
-    }
-}
-
-pub(crate) fn join<T>(items: &[T], text: impl Fn(&T) -> String, separator: &str) -> String {
-    items.iter().map(text).collect::<Vec<_>>().join(separator)
 }

@@ -41,12 +41,14 @@ impl From<i64> for Key {
 /// An IEEE 754 format. A float's *rank* is its magnitude bits with its sign, so that the two zeros
 /// share one. Every NaN has the rank just above infinity.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Float {
+pub(crate) struct FloatFormat {
+    /// The sign bit.
     pub sign: u64,
+    /// The bits, and so the rank, of positive infinity.
     pub infinity: i64,
 }
 
-impl Float {
+impl FloatFormat {
     pub const HALF: Self = Self { sign: 1 << 15, infinity: 0x7c00 };
     pub const SINGLE: Self = Self { sign: 1 << 31, infinity: 0x7f80_0000 };
     pub const DOUBLE: Self = Self { sign: 1 << 63, infinity: 0x7ff0 << 48 };
@@ -60,6 +62,7 @@ impl Float {
         }
     }
 
+    /// The rank of every NaN.
     #[inline(always)]
     pub fn nan(self) -> i64 {
         self.infinity + 1
@@ -85,4 +88,9 @@ pub(crate) fn holds_bytes(data_type: &DataType) -> bool {
         data_type,
         Utf8 | LargeUtf8 | Utf8View | Binary | LargeBinary | BinaryView | FixedSizeBinary(_)
     )
+}
+
+/// Whether this type holds bytes of any length that are not declared to be text.
+pub(crate) fn holds_variable_binary(data_type: &DataType) -> bool {
+    matches!(data_type, DataType::Binary | DataType::LargeBinary | DataType::BinaryView)
 }

@@ -1,15 +1,16 @@
 //! A filter bound to a schema: conditions on single columns, joined by AND and OR.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use arrow_array::RecordBatch;
 use arrow_buffer::BooleanBuffer;
 
-use crate::condition::Values;
+use crate::column::Column;
+use crate::condition::{Condition, ValueTest};
+use crate::error::Error;
 use crate::rows::constant;
-use crate::set::Set;
-use crate::{Condition, Error};
+use crate::set::KeySet;
 
 /// The rows that a [`Filter`](crate::Filter) keeps. A row passes or fails: there is no null here.
 #[derive(Debug, Clone)]
@@ -48,94 +49,111 @@ impl Predicate {
     /// What is left to test once `judge` has said which conditions all rows pass, or all fail.
     /// It is not asked about conditions that no longer matter.
     pub fn simplify(&self, judge: &mut impl FnMut(&Condition) -> Option<bool>) -> Self {
-        let (all, parts) = match self {
+        let (is_and, parts) = match self {
             Self::Condition(condition) => {
                 return judge(condition).map_or_else(|| self.clone(), Self::constant);
             }
             Self::And(parts) => (true, parts),
             Self::Or(parts) => (false, parts),
         };
-        let mut open = Vec::new();
+        let mut unsettled = Vec::new();
         for part in parts {
             let part = part.simplify(judge);
             match part.as_constant() {
-                Some(passes) if passes == all => {}
+                Some(passes) if passes == is_and => {}
                 Some(_) => return part,
-                None => open.push(part),
+                None => unsettled.push(part),
             }
         }
-        Self::join(all, open)
+        Self::join(is_and, unsettled)
     }
 
     /// A bit for each row of `batch`, set where the row passes.
     pub fn evaluate(&self, batch: &RecordBatch) -> Result<BooleanBuffer, Error> {
-        let start = |passes| constant(passes, batch.num_rows());
         match self {
             Self::Condition(condition) => {
-                let column = &condition.column;
+                let column = condition.column();
                 let missing = || Error::UnknownColumn { column: column.clone(), nearest: None };
                 condition.evaluate(batch.column_by_name(&column.path[0]).ok_or_else(missing)?)
             }
             Self::And(parts) => {
-                parts.iter().try_fold(start(true), |rows, p| Ok(&rows & &p.evaluate(batch)?))
+                let mut passes = constant(true, batch.num_rows());
+                for part in parts {
+                    passes = &passes & &part.evaluate(batch)?;
+                }
+                Ok(passes)
             }
             Self::Or(parts) => {
-                parts.iter().try_fold(start(false), |rows, p| Ok(&rows | &p.evaluate(batch)?))
+                let mut passes = constant(false, batch.num_rows());
+                for part in parts {
+                    passes = &passes | &part.evaluate(batch)?;
+                }
+                Ok(passes)
             }
         }
     }
 
+    /// The rows that this predicate drops.
     pub(crate) fn complement(self) -> Self {
-        let each = |parts: Vec<Self>| parts.into_iter().map(Self::complement).collect();
+        let complements = |parts: Vec<Self>| parts.into_iter().map(Self::complement).collect();
         match self {
-            Self::Condition(condition) => {
-                let Condition { column, nulls, values } = Arc::unwrap_or_clone(condition);
-                Condition { column, nulls: !nulls, values: values.complement() }.into()
-            }
-            Self::And(parts) => Self::Or(each(parts)),
-            Self::Or(parts) => Self::And(each(parts)),
+            Self::Condition(condition) => Arc::unwrap_or_clone(condition).complement().into(),
+            Self::And(parts) => Self::Or(complements(parts)),
+            Self::Or(parts) => Self::And(complements(parts)),
         }
     }
 
-    /// The AND (if `all`) or OR of `parts`, with the sets on each column folded into one condition.
-    pub(crate) fn merge(all: bool, mut parts: Vec<Self>) -> Self {
-        let (mut merged, mut sets) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-        while let Some(part) = parts.pop() {
+    /// The AND or the OR of `parts`, with the sets on each column folded into one condition.
+    pub(crate) fn merge(is_and: bool, parts: Vec<Self>) -> Self {
+        let mut sets_by_column = BTreeMap::<Column, SetsOnColumn>::new();
+        let mut others = Vec::new();
+        let mut pending = VecDeque::from(parts);
+        while let Some(part) = pending.pop_front() {
             match part {
-                Self::And(inner) if all => parts.extend(inner),
-                Self::Or(inner) if !all => parts.extend(inner),
+                Self::And(inner) if is_and => pending.extend(inner),
+                Self::Or(inner) if !is_and => pending.extend(inner),
                 Self::Condition(condition) => match Arc::unwrap_or_clone(condition) {
-                    Condition { column, nulls, values: Values::In(set) } => {
-                        sets.entry(column).or_default().push((nulls, set));
+                    Condition { column, keeps_nulls, test: ValueTest::In(set), .. } => {
+                        let on_column = sets_by_column.entry(column).or_default();
+                        on_column.sets.push(set);
+                        on_column.keeping_nulls += usize::from(keeps_nulls);
                     }
-                    other => merged.push(other.into()),
+                    other => others.push(other.into()),
                 },
-                other => merged.push(other),
+                other => others.push(other),
             }
         }
-        merged.extend(sets.into_iter().rev().map(|(column, sets)| {
-            let quorum = if all { sets.len() } else { 1 };
-            let nulls = sets.iter().filter(|(nulls, _)| *nulls).count() >= quorum;
-            let set = Set::shared_by(quorum, sets.into_iter().map(|(_, set)| set));
-            Condition { column, nulls, values: Values::In(set) }.into()
-        }));
-        merged.reverse();
-        Self::join(all, merged).simplify(&mut |_| None)
+        let mut merged = Vec::new();
+        for (column, SetsOnColumn { sets, keeping_nulls }) in sets_by_column {
+            let quorum = if is_and { sets.len() } else { 1 };
+            let test = ValueTest::In(KeySet::shared_by(quorum, sets));
+            merged.push(Condition::new(column, test, keeping_nulls >= quorum).into());
+        }
+        merged.extend(others);
+        Self::join(is_and, merged).simplify(&mut |_| None)
     }
 
-    fn join(all: bool, parts: Vec<Self>) -> Self {
+    fn join(is_and: bool, parts: Vec<Self>) -> Self {
         match <[Self; 1]>::try_from(parts) {
             Ok([only]) => only,
-            Err(parts) if all => Self::And(parts),
+            Err(parts) if is_and => Self::And(parts),
             Err(parts) => Self::Or(parts),
         }
     }
 }
 
+/// The conditions on one column that [`Predicate::merge`] folds into one.
+#[derive(Default)]
+struct SetsOnColumn {
+    sets: Vec<KeySet>,
+    /// How many of the conditions let a null pass.
+    keeping_nulls: usize,
+}
+
 impl From<Condition> for Predicate {
     fn from(condition: Condition) -> Self {
-        match condition.values.as_constant() {
-            Some(passes) if passes == condition.nulls => Self::constant(passes),
+        match condition.test.as_constant() {
+            Some(passes) if passes == condition.keeps_nulls => Self::constant(passes),
             _ => Self::Condition(Arc::new(condition)),
         }
     }

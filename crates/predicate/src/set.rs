@@ -4,14 +4,14 @@ use crate::key::Key;
 
 /// A union of half-open ranges, kept as the places where membership flips.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Set {
+pub(crate) struct KeySet {
     /// Whether the keys below the first edge are members.
     pub starts_inside: bool,
     /// Strictly ascending. An edge is the first key of a stretch.
     pub edges: Vec<Key>,
 }
 
-impl Set {
+impl KeySet {
     /// Every key, or none.
     pub fn constant(inside: bool) -> Self {
         Self { starts_inside: inside, edges: Vec::new() }
@@ -29,6 +29,7 @@ impl Set {
         }
     }
 
+    /// The byte strings that start with `prefix`.
     pub fn starting_with(prefix: &[u8]) -> Self {
         let start = Key::Bytes(prefix.into());
         match prefix.iter().rposition(|&byte| byte < u8::MAX) {
@@ -44,21 +45,47 @@ impl Set {
         Self { starts_inside: !self.starts_inside, ..self }
     }
 
-    /// The keys that are in at least `quorum` of `sets`: one for a union, all for an intersection.
-    pub fn shared_by(quorum: usize, sets: impl IntoIterator<Item = Self>) -> Self {
-        let mut depth = 0;
-        let mut steps = Vec::new();
-        for set in sets {
-            depth += isize::from(set.starts_inside);
-            let first = if set.starts_inside { -1 } else { 1 };
-            steps.extend(set.edges.into_iter().zip([first, -first].into_iter().cycle()));
+    /// Just these keys.
+    pub fn of_keys(mut keys: Vec<Key>) -> Self {
+        keys.sort_unstable();
+        keys.dedup();
+        let mut edges = Vec::with_capacity(2 * keys.len());
+        for key in keys {
+            let end = key.next();
+            if edges.last() == Some(&key) {
+                // The key follows the range before it, which grows to hold it.
+                edges.pop();
+            } else {
+                edges.push(key);
+            }
+            edges.push(end);
         }
-        steps.sort();
-        let mut result = Self::constant(depth >= quorum as isize);
-        for same_key in steps.chunk_by(|a, b| a.0 == b.0) {
-            depth += same_key.iter().map(|(_, step)| step).sum::<isize>();
-            if (depth >= quorum as isize) != result.inside_after(result.edges.len()) {
-                result.edges.push(same_key[0].0.clone());
+        Self { starts_inside: false, edges }
+    }
+
+    /// The keys that are in at least `quorum` of `sets`: one for a union, all for an intersection.
+    pub fn shared_by(quorum: usize, mut sets: Vec<Self>) -> Self {
+        if quorum == 1 && sets.len() == 1 {
+            return sets.swap_remove(0);
+        }
+        // Walk up through all the edges, counting how many of the sets hold the keys in between.
+        let mut holders = 0;
+        let mut changes = Vec::new();
+        for set in sets {
+            holders += isize::from(set.starts_inside);
+            let mut change = if set.starts_inside { -1 } else { 1 };
+            for edge in set.edges {
+                changes.push((edge, change));
+                change = -change;
+            }
+        }
+        changes.sort();
+        let mut result = Self::constant(holders >= quorum as isize);
+        for at_one_key in changes.chunk_by(|left, right| left.0 == right.0) {
+            holders += at_one_key.iter().map(|(_, change)| change).sum::<isize>();
+            let is_inside = holders >= quorum as isize;
+            if is_inside != result.inside_after(result.edges.len()) {
+                result.edges.push(at_one_key[0].0.clone());
             }
         }
         result
@@ -68,6 +95,10 @@ impl Set {
     #[inline]
     pub fn inside_after(&self, edges: usize) -> bool {
         self.starts_inside != (edges % 2 == 1)
+    }
+
+    pub fn contains(&self, key: &Key) -> bool {
+        self.inside_after(self.edges.partition_point(|edge| edge <= key))
     }
 
     /// Whether all the keys from `min` to `max` are members, or none; `None` if some are.

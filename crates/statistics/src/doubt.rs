@@ -19,4 +19,6 @@ pub enum Doubt {
     NotEquality,
     #[error("a value sought can be stored in several ways")]
     ManyForms,
+    #[error("too many values are sought")]
+    TooManyValues,
 }

@@ -7,20 +7,20 @@ use geo_traits::{
     MultiLineStringTrait, MultiPointTrait, MultiPolygonTrait, PointTrait, PolygonTrait,
 };
 
-use super::{BoundingBox, Search};
-use crate::Error;
+use super::bounding_box::BoundingBox;
 
+/// x and y, or longitude and latitude.
 type Vertex = (f64, f64);
 
-impl Search {
-    /// Whether the envelope of some part of the geometry meets the box.
-    pub fn finds(&self, wkb: &[u8]) -> Result<bool, Error> {
-        let geometry =
-            wkb::reader::read_wkb(wkb).map_err(|error| Error::Geometry(error.to_string()))?;
-        Ok(self.geometry(&geometry))
-    }
+/// A question to ask of each envelope in a geometry.
+pub(super) struct Envelopes<F> {
+    pub on_globe: bool,
+    pub is_wanted: F,
+}
 
-    fn geometry(&self, geometry: &impl GeometryTrait<T = f64>) -> bool {
+impl<F: Fn(BoundingBox) -> bool> Envelopes<F> {
+    /// Whether the envelope of some part of `geometry` is wanted.
+    pub fn any_in(&self, geometry: &impl GeometryTrait<T = f64>) -> bool {
         match geometry.as_type() {
             GeometryType::Point(point) => self.path(point.coord()),
             GeometryType::LineString(line) => self.path(line.coords()),
@@ -33,7 +33,7 @@ impl Search {
                 parts.polygons().any(|polygon| self.polygon(&polygon))
             }
             GeometryType::GeometryCollection(parts) => {
-                parts.geometries().any(|part| self.geometry(&part))
+                parts.geometries().any(|part| self.any_in(&part))
             }
             // WKB has none of these.
             GeometryType::Rect(_) | GeometryType::Triangle(_) | GeometryType::Line(_) => false,
@@ -49,11 +49,11 @@ impl Search {
         if self.on_globe && extent.xmax - extent.xmin >= 360.0 - 1e-9 {
             if extent.ymin + extent.ymax > 0.0 { extent.ymax = 90.0 } else { extent.ymin = -90.0 }
         }
-        !self.misses(extent)
+        (self.is_wanted)(extent)
     }
 
     fn path(&self, vertices: impl IntoIterator<Item: CoordTrait<T = f64>>) -> bool {
-        self.envelope(vertices).is_some_and(|extent| !self.misses(extent))
+        self.envelope(vertices).is_some_and(&self.is_wanted)
     }
 
     /// On the globe an edge takes the short way round, so x may leave -180..=180.
@@ -71,9 +71,10 @@ impl Search {
                 x -= ((x - last.0) / 360.0).round_ties_even() * 360.0;
                 summit = summit_between(last, (x, y)).unwrap_or(y);
             }
-            (extent.xmin, extent.xmax) = (extent.xmin.min(x), extent.xmax.max(x));
-            (extent.ymin, extent.ymax) =
-                (extent.ymin.min(y).min(summit), extent.ymax.max(y).max(summit));
+            extent.xmin = extent.xmin.min(x);
+            extent.xmax = extent.xmax.max(x);
+            extent.ymin = extent.ymin.min(y).min(summit);
+            extent.ymax = extent.ymax.max(y).max(summit);
             last = (x, y);
         }
         Some(extent)

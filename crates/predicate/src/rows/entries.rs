@@ -4,19 +4,18 @@ use arrow_buffer::{BooleanBuffer, NullBuffer};
 use lamella_dictionary::IndexSet;
 use lamella_kernels::Bitmap;
 
-use super::bitmap::{bits, finish};
-use super::with_nulls;
+use super::bitmap::with_nulls;
 
 /// Which entries of a dictionary pass a condition.
 #[derive(Debug, Clone)]
 pub struct Entries {
     passing: IndexSet,
-    nulls: bool,
+    keeps_nulls: bool,
 }
 
 impl Entries {
-    pub(super) fn new(passes: &BooleanBuffer, nulls: bool) -> Self {
-        Self { passing: IndexSet::new(bits(passes)), nulls }
+    pub(crate) fn new(passes: &BooleanBuffer, keeps_nulls: bool) -> Self {
+        Self { passing: IndexSet::new(passes.into()), keeps_nulls }
     }
 
     /// The entries that pass.
@@ -28,6 +27,6 @@ impl Entries {
     pub fn evaluate(&self, indexes: &[u32], nulls: Option<&NullBuffer>) -> BooleanBuffer {
         let mut passes = Bitmap::default();
         self.passing.mark(indexes, &mut passes);
-        with_nulls(finish(passes.into_words(), indexes.len(), false), nulls, self.nulls)
+        with_nulls(passes.into(), nulls, self.keeps_nulls)
     }
 }

@@ -1,74 +1,86 @@
-//! One column's statistics and Bloom filters, read with the care that its file calls for.
+//! One column's statistics and Bloom filters, in the terms in which its values are read.
 
 use arrow_array::ArrayRef;
 use arrow_schema::DataType;
-use lamella_file_metadata::{ColumnMetaData, ColumnOrder, Footer};
-use lamella_page_header::{Encoding, Statistics};
+use lamella_file_metadata::{ColumnMetaData, Footer, OldCalendar};
+use lamella_page_header::Statistics;
 use lamella_page_index::PageBounds;
-use lamella_schema::LogicalType;
+use lamella_statistics::{ColumnTrust, Doubt, SortOrder};
+use lamella_value_text::calendar::{DAY, SECOND, nanoseconds};
 
+use super::arrays::{one_row, text_or_binary};
 use super::storage::Storage;
-use super::writers::{self, Claim};
-use super::{Doubt, Summary};
-use crate::condition::Values;
+use super::summary::Summary;
+use crate::condition::{Condition, ValueTest};
+use crate::geospatial::BoundingBox;
 use crate::key::{Key, value_type};
-use crate::{BoundingBox, Condition};
+
+/// A Bloom filter nearly always admits one of more values than this, and asking takes longer than
+/// reading the column.
+const MAX_PROBES: usize = 10_000;
 
 /// A leaf column of one file, as an Arrow type.
 #[derive(Debug, Clone)]
 pub struct Leaf {
     data_type: DataType,
     storage: Option<Storage>,
-    /// The order of `min_value` and `max_value`, if it is one to go by.
-    order: Result<ColumnOrder, Doubt>,
-    nullable: bool,
-    /// For a chunk without a dictionary, and for one with.
-    distrusted: [Vec<Claim>; 2],
+    trust: ColumnTrust,
+    /// For a column in the old calendar: values below this key change as they are read, and stay
+    /// below it. So the file's bounds and Bloom filters say nothing more of them.
+    rebased_below: Option<Key>,
+}
+
+/// What can be believed of a column chunk, as Arrow values.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct ChunkStatistics {
+    /// One row that is not above any value. For a dictionary it has the type of the entries.
+    pub min: Option<ArrayRef>,
+    /// One row that is not below any value. The bounds of floats leave out NaN.
+    pub max: Option<ArrayRef>,
+    /// Whether `min` is known to be one of the values.
+    pub is_min_exact: bool,
+    /// Whether `max` is known to be one of the values.
+    pub is_max_exact: bool,
+    /// How many entries are null. In a nested column, null parents and empty lists count too.
+    pub null_count: Option<u64>,
+    /// How many values are NaN. It is 0 for a type that has none.
+    pub nan_count: Option<u64>,
+    /// Why the file's bounds are not believed, if they are not.
+    pub doubt: Option<Doubt>,
 }
 
 impl Leaf {
     /// The leaf numbered `column`, whose values are read as `data_type`.
     pub fn new(footer: &Footer, column: usize, data_type: &DataType) -> Self {
-        use ColumnOrder::{Ieee754TotalOrder, Int96TimestampOrder, TypeOrder};
-        use LogicalType::*;
         let leaf = footer.schema().column(column);
-        let writer = footer.writer();
         let data_type = value_type(data_type);
         let storage = Storage::of(leaf, data_type);
-        let unordered = leaf.has_unknown_annotation()
-            || matches!(
-                leaf.logical_type(),
-                Some(Interval | Geometry(_) | Geography(_) | Unknown(_))
-            );
-        let order = match (storage.filter(|_| !unordered), footer.column_order(column)) {
-            (None, _) => Err(Doubt::Unordered),
-            (Some(Storage::Int96 { .. }), Some(Int96TimestampOrder)) => Ok(Int96TimestampOrder),
-            (Some(Storage::Int96 { .. }), _) => Err(Doubt::Unordered),
-            (Some(Storage::Float { .. }), Some(Ieee754TotalOrder)) => Ok(Ieee754TotalOrder),
-            (_, Some(TypeOrder)) => Ok(TypeOrder),
-            (Some(storage), None)
-                if storage.sorts_as_signed() || writers::orders_without_saying(writer) =>
-            {
-                Ok(TypeOrder)
-            }
-            _ => Err(Doubt::UnknownOrder),
-        };
-        let distrusted =
-            [false, true].map(|dictionary| writers::distrusted(writer, storage, dictionary));
+        let order = SortOrder::of(leaf).and(storage).map(|storage| storage.order);
         Self {
             data_type: data_type.clone(),
             storage,
-            order,
-            nullable: leaf.max_definition() > 0,
-            distrusted,
+            trust: ColumnTrust::with_order(footer, column, order),
+            rebased_below: first_unmoved(data_type).filter(|_| footer.uses_old_calendar(column)),
         }
+    }
+
+    /// What can be believed of the stored statistics.
+    pub fn trust(&self) -> &ColumnTrust {
+        &self.trust
+    }
+
+    /// The order of the stored values as they are read. A stored Arrow schema can make it differ
+    /// from that of the Parquet type.
+    pub fn sort_order(&self) -> Option<SortOrder> {
+        self.storage.map(|storage| storage.order)
     }
 
     /// What is certain of a column chunk of `values` values, nulls included.
     pub fn chunk(&self, chunk: &ColumnMetaData, values: u64) -> Summary {
         let mut summary = self.summarise(chunk, &chunk.statistics.unwrap_or_default(), values);
-        if let Some(stated) =
-            chunk.geospatial_statistics.as_ref().and_then(|statistics| statistics.bbox)
+        if let Some(geospatial) = &chunk.geospatial_statistics
+            && let Some(stated) = geospatial.bbox
         {
             let area = BoundingBox {
                 xmin: stated.xmin,
@@ -96,126 +108,149 @@ impl Leaf {
         self.summarise(chunk, &stated, values)
     }
 
-    /// The lower and upper bound in `stated`, each as a one-row array, or why they are not to be
-    /// believed. `stated` is of `chunk` or of one of its pages. Float bounds leave out NaN.
+    /// The bounds and counts of `chunk` that can be believed, for a query engine or a report.
+    pub fn chunk_statistics(&self, chunk: &ColumnMetaData) -> ChunkStatistics {
+        let stated = chunk.statistics.unwrap_or_default();
+        let values = u64::try_from(chunk.num_values).unwrap_or(0);
+        let bounds = self.trust.bounds(chunk, &stated);
+        let [min, max] = bounds.unwrap_or_default();
+        let (min, is_min_exact) = self.bound_as_read(min, stated.is_min_value_exact, true).unzip();
+        let (max, is_max_exact) = self.bound_as_read(max, stated.is_max_value_exact, false).unzip();
+        ChunkStatistics {
+            min,
+            max,
+            is_min_exact: is_min_exact.unwrap_or(false),
+            is_max_exact: is_max_exact.unwrap_or(false),
+            null_count: self.trust.null_count(chunk, &stated, values),
+            nan_count: self.trust.nan_count(&stated, values),
+            doubt: bounds.err(),
+        }
+    }
+
+    /// The lower and upper bound in `stated`, each as [`scalar`](Self::scalar) gives it, or why they
+    /// are not to be believed. `stated` is of `chunk` or of one of its pages.
     pub fn bounds(
         &self,
         chunk: &ColumnMetaData,
         stated: &Statistics,
     ) -> Result<[Option<ArrayRef>; 2], Doubt> {
-        Ok(self.checked_bounds(chunk, stated)?.map(|bound| self.scalar(bound?.0)))
+        Ok(self.trust.bounds(chunk, stated)?.map(|bound| self.scalar(bound?)))
     }
 
-    /// Any PLAIN value of this column, such as a bound, as a one-row array.
+    /// Any PLAIN value of this column, such as a bound, as a one-row array. It is the stored value,
+    /// even in the old calendar. Bytes that do not fit the column's type come as `Binary`.
     pub fn scalar(&self, plain: &[u8]) -> Option<ArrayRef> {
-        self.storage?.scalar(plain, &self.data_type)
+        let storage = self.storage?;
+        let fits_fixed = self.data_type == DataType::FixedSizeBinary(plain.len() as i32);
+        if storage.order == SortOrder::Bytes && !fits_fixed {
+            return Some(text_or_binary(plain, &self.data_type));
+        }
+        one_row(storage, plain, &self.data_type)
     }
 
     /// Hashes of which a Bloom filter of `chunk` holds at least one, if any value in it passes.
     pub fn probes(&self, chunk: &ColumnMetaData, condition: &Condition) -> Result<Vec<u64>, Doubt> {
-        let Values::In(set) = &condition.values else { return Err(Doubt::NotEquality) };
-        let members = set.members().filter(|_| !condition.nulls).ok_or(Doubt::NotEquality)?;
-        if self.distrusts(chunk, Claim::BloomFilter) {
-            return Err(Doubt::Writer);
-        }
-        let forms = members.iter().map(|key| self.storage?.forms(key));
-        let forms = forms.collect::<Option<Vec<_>>>().ok_or(Doubt::ManyForms)?;
-        Ok(forms.iter().flatten().map(|plain| lamella_bloom_filter::hash(plain)).collect())
+        let values = self.probe_bytes(chunk, condition)?;
+        Ok(values.iter().map(|plain| lamella_bloom_filter::hash(plain)).collect())
     }
 
-    /// Whether the writer of `chunk` is taken at its word on null counts.
+    /// The PLAIN values whose hashes [`probes`](Self::probes) gives.
+    pub fn probe_bytes(
+        &self,
+        chunk: &ColumnMetaData,
+        condition: &Condition,
+    ) -> Result<Vec<Vec<u8>>, Doubt> {
+        let set = match &condition.test {
+            ValueTest::In(set) if !condition.keeps_nulls => set,
+            _ => return Err(Doubt::NotEquality),
+        };
+        if set.edges.len() > 2 * MAX_PROBES {
+            return Err(Doubt::TooManyValues);
+        }
+        let members = set.members().ok_or(Doubt::NotEquality)?;
+        if !self.trust.trusts_bloom_filter(chunk) {
+            return Err(Doubt::Writer);
+        }
+        let mut values = Vec::with_capacity(members.len());
+        for member in &members {
+            let storage = self.storage.filter(|_| !self.is_rebased(member));
+            let forms = storage.and_then(|storage| storage.plain_forms(member));
+            values.extend(forms.ok_or(Doubt::ManyForms)?);
+        }
+        Ok(values)
+    }
+
+    /// Whether the writer of `chunk` is known to count nulls rightly.
     pub fn trusts_null_count(&self, chunk: &ColumnMetaData) -> bool {
-        !self.distrusts(chunk, Claim::NullCount)
+        self.trust.trusts_null_count(chunk)
     }
 
     /// Whether the writer of `chunk` is known to put every value in its Bloom filter.
     pub fn trusts_bloom_filter(&self, chunk: &ColumnMetaData) -> bool {
-        !self.distrusts(chunk, Claim::BloomFilter)
+        self.trust.trusts_bloom_filter(chunk)
     }
 
-    fn distrusts(&self, chunk: &ColumnMetaData, claim: Claim) -> bool {
-        let indexed = |encoding: &Encoding| {
-            matches!(encoding, Encoding::PlainDictionary | Encoding::RleDictionary)
-        };
-        self.distrusted[usize::from(chunk.encodings.iter().any(indexed))].contains(&claim)
+    fn is_rebased(&self, key: &Key) -> bool {
+        self.rebased_below.as_ref().is_some_and(|first_unmoved| key < first_unmoved)
     }
 
-    fn nan(&self) -> Option<Key> {
-        if let Some(Storage::Float { format, .. }) = self.storage {
-            Some(format.nan().into())
-        } else {
-            None
+    /// A believed bound in the column's type, and whether it is one of the values.
+    fn bound_as_read(
+        &self,
+        plain: Option<&[u8]>,
+        is_said_exact: Option<bool>,
+        is_lower: bool,
+    ) -> Option<(ArrayRef, bool)> {
+        let storage = self.storage?;
+        let mut plain = plain?.to_vec();
+        let key = storage.key(&plain)?;
+        if self.is_rebased(&key) || storage.order.is_nan(&plain) {
+            return None;
         }
+        // Writers shorten only text and bytes without saying so.
+        let mut is_exact = is_said_exact.unwrap_or(storage.order != SortOrder::Bytes);
+        if storage.float.is_some() && key == Key::from(0) {
+            // Writers lose the sign of a zero, so the bound must admit both zeros.
+            *plain.last_mut()? = if is_lower { 0x80 } else { 0 };
+            is_exact = false;
+        }
+        Some((one_row(storage, &plain, &self.data_type)?, is_exact))
     }
 
     fn summarise(&self, chunk: &ColumnMetaData, stated: &Statistics, values: u64) -> Summary {
-        let count = |stated: Option<i64>| {
-            stated.and_then(|n| u64::try_from(n).ok()).filter(|n| *n <= values)
-        };
-        let has_bounds = [stated.min_value, stated.max_value, stated.min, stated.max]
-            .iter()
-            .any(Option::is_some);
-        let believable = |nulls: &u64| {
-            !(self.distrusts(chunk, Claim::NullCount) || *nulls == values && has_bounds)
-        };
-        let nulls =
-            if self.nullable { count(stated.null_count).filter(believable) } else { Some(0) };
-        let nans = count(stated.nan_count).filter(|_| self.nan().is_some());
+        let nulls = self.trust.null_count(chunk, stated, values);
+        let nan = self.storage.and_then(|storage| Some(Key::from(storage.float?.nan())));
+        let nans = self.trust.nan_count(stated, values).filter(|_| nan.is_some());
+        let bounds = self.trust.bounds(chunk, stated);
+        let [min, max] = bounds.unwrap_or_default().map(|bound| self.storage?.key(bound?));
 
-        let bounds = self.checked_bounds(chunk, stated);
-        let doubt = bounds.as_ref().err().copied();
-        let [min, max] = bounds.unwrap_or_default().map(|bound| Some(bound?.1));
-        let nan_bound = self.nan().is_some() && max == self.nan();
-        let only_nan = nan_bound && min == max;
-        let none_left =
-            min.is_none() && nulls.unwrap_or(0).checked_add(nans.unwrap_or(0)) == Some(values);
+        let all_are_nan = nan.is_some() && max == nan;
+        let counted = nulls.unwrap_or(0).checked_add(nans.unwrap_or(0));
+        let all_are_counted = min.is_none() && counted == Some(values);
+        let may_hold_nan = all_are_nan || (nans != Some(0) && nulls != Some(values));
         Summary {
             may_hold_nulls: nulls != Some(0),
-            may_hold_values: !only_nan && !none_left,
-            nan: self.nan().filter(|_| nan_bound || (nans != Some(0) && nulls != Some(values))),
-            min,
-            max,
+            may_hold_values: !all_are_nan && !all_are_counted,
+            nan: nan.filter(|_| may_hold_nan),
+            min: min.filter(|min| !self.is_rebased(min)),
+            max: match max {
+                Some(max) if self.is_rebased(&max) => self.rebased_below.clone(),
+                max => max,
+            },
             area: None,
-            doubt,
+            doubt: bounds.err(),
         }
-    }
-
-    fn checked_bounds<'a>(
-        &self,
-        chunk: &ColumnMetaData,
-        stated: &Statistics<'a>,
-    ) -> Result<[Bound<'a>; 2], Doubt> {
-        let new = [stated.min_value, stated.max_value];
-        let old = [stated.min, stated.max];
-        let storage =
-            self.storage.filter(|_| self.order != Err(Doubt::Unordered)).ok_or(Doubt::Unordered)?;
-        let (order, [min, mut max]) = match self.order {
-            _ if new == [None; 2] && old == [None; 2] => return Err(Doubt::Absent),
-            Ok(order) if new != [None; 2] => (order, new),
-            // A single value is its own bound in any order.
-            _ if old != [None; 2] && (storage.sorts_as_signed() || old[0] == old[1]) => {
-                (ColumnOrder::TypeOrder, old)
-            }
-            Err(doubt) if new != [None; 2] => return Err(doubt),
-            _ => return Err(Doubt::Deprecated),
-        };
-        if self.distrusts(chunk, Claim::Bounds) {
-            return Err(Doubt::Writer);
-        }
-        max.take_if(|max| max.len() == 16 && self.distrusts(chunk, Claim::ShortMaximum));
-
-        let decode = |bound: Option<&'a [u8]>| {
-            bound.map(|plain| Ok((plain, storage.key(plain).ok_or(Doubt::Impossible)?))).transpose()
-        };
-        let bounds = [decode(min)?, decode(max)?];
-        let keys = bounds.each_ref().map(|bound| bound.as_ref().map(|(_, key)| key));
-        let nan = self.nan();
-        let nans = keys.iter().filter(|key| key.is_some() && **key == nan.as_ref()).count();
-        let all_nan = nans == 2 && order == ColumnOrder::Ieee754TotalOrder;
-        let reversed = matches!(keys, [Some(min), Some(max)] if min > max);
-        if reversed || (nans > 0 && !all_nan) { Err(Doubt::Impossible) } else { Ok(bounds) }
     }
 }
 
-/// A bound's bytes and its key. An absent bound does not limit.
-type Bound<'a> = Option<(&'a [u8], Key)>;
+/// The key from which values of `data_type` are the same in both calendars, and which no earlier
+/// value reaches by being rebased.
+fn first_unmoved(data_type: &DataType) -> Option<Key> {
+    // A timestamp can move by the difference between two offsets from UTC, which is under two days.
+    let moment = OldCalendar::FIRST_UNMOVED_SECOND * SECOND + 2 * DAY;
+    match data_type {
+        DataType::Date32 => Some(i64::from(OldCalendar::FIRST_UNMOVED_DAY).into()),
+        DataType::Timestamp(unit, _) => Some((moment / nanoseconds(*unit)).into()),
+        _ => None,
+    }
+}

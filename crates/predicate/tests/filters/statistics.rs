@@ -1,14 +1,15 @@
 //! What may be concluded from statistics, the ways in which real ones lie among it.
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::Decimal128Type;
+use arrow_array::types::{Decimal128Type, Float64Type};
 use arrow_schema::{DataType, Field, Schema, TimeUnit};
 use lamella_bloom_filter::hash;
+use lamella_file_metadata::keys::SPARK_VERSION;
 use lamella_file_metadata::thrift::{BoundingBox, GeospatialStatistics};
-use lamella_file_metadata::{ColumnMetaData, ColumnOrder, FileMetaData, Footer, Thrift};
+use lamella_file_metadata::{ColumnMetaData, ColumnOrder, FileMetaData, Footer, KeyValue, Thrift};
 use lamella_page_header::{Encoding, Statistics};
 use lamella_predicate::{Doubt, Filter, Leaf, Predicate};
-use lamella_schema::{PhysicalType, Repetition, SchemaElement};
+use lamella_schema::{LogicalType, PhysicalType, Repetition, SchemaElement};
 
 /// A chunk of ten values of the optional column `x`.
 #[derive(Clone)]
@@ -18,6 +19,8 @@ struct Chunk {
     writer: &'static str,
     order: Option<ColumnOrder>,
     meta: ColumnMetaData<'static>,
+    logical_type: Option<LogicalType>,
+    spark_version: Option<&'static str>,
 }
 
 fn chunk(
@@ -32,6 +35,7 @@ fn chunk(
         Some(Statistics { min_value, max_value, null_count: Some(0), ..Default::default() });
     let meta = ColumnMetaData {
         statistics,
+        num_values: 10,
         encodings: vec![Encoding::RleDictionary],
         ..Default::default()
     };
@@ -41,6 +45,8 @@ fn chunk(
         writer: "parquet-mr version 1.15.0",
         order: Some(ColumnOrder::TypeOrder),
         meta,
+        logical_type: None,
+        spark_version: None,
     }
 }
 
@@ -76,13 +82,23 @@ impl Chunk {
             name: "x".into(),
             physical_type: Some(self.physical),
             type_length: Some(2),
+            logical_type: self.logical_type.clone(),
             repetition_type: Some(Repetition::Optional),
             ..Default::default()
         };
         let created_by = Some(self.writer.into());
         let column_orders = self.order.map(|order| vec![order]);
-        let footer =
-            FileMetaData { schema: vec![root, x], created_by, column_orders, ..Default::default() };
+        let key_value_metadata = self.spark_version.map(|version| {
+            vec![KeyValue { key: SPARK_VERSION.as_bytes(), value: Some(version.as_bytes()) }]
+        });
+        let schema = vec![root, x];
+        let footer = FileMetaData {
+            schema,
+            created_by,
+            column_orders,
+            key_value_metadata,
+            ..Default::default()
+        };
         Leaf::new(&Footer::parse(footer.to_bytes().into()).unwrap(), 0, &self.data_type)
     }
 
@@ -150,7 +166,8 @@ fn bounds_count_only_in_the_order_of_the_type() {
     );
 
     let old = |stated: &mut Statistics<'static>| {
-        (stated.min, stated.max) = (stated.min_value.take(), stated.max_value.take())
+        stated.min = stated.min_value.take();
+        stated.max = stated.max_value.take();
     };
     assert_eq!(text("a", "b").with(old).doubt(), Some(Doubt::Deprecated));
     assert_eq!(text("a", "a").with(old).judge("x = 'b'"), NONE);
@@ -253,4 +270,44 @@ fn a_stated_box_may_cross_the_antimeridian() {
         |corners| chunk.judge(&format!("ST_Intersects_Extent(x, ST_MakeEnvelope({corners}))"));
     let boxes = ["-160, 0, 160, 5", "-175, 0, -160, 5", "179, 0, -179, 5", "179, 11, -179, 12"];
     assert_eq!(boxes.map(judge), [NONE, SOME, SOME, NONE]);
+}
+
+#[test]
+fn bounds_and_probes_in_the_old_calendar_lose_no_rows() {
+    let dates = |min, max, spark_version| Chunk {
+        logical_type: Some(LogicalType::Date),
+        spark_version: Some(spark_version),
+        ..integers(DataType::Date32, min, max)
+    };
+    // The Julian 1000-01-01 is stored as the day that the Gregorian calendar calls 1000-01-06.
+    let stored = -354_280;
+    let old = dates(stored, stored, "2.4.8");
+    let filters = ["x = '1000-01-01'", "x = '1000-01-06'", "x > '1600-01-01'"];
+    assert_eq!(filters.map(|sql| old.judge(sql)), [SOME, SOME, NONE]);
+    assert_eq!(filters.map(|sql| dates(stored, stored, "3.5.1").judge(sql)), [NONE, ALL, NONE]);
+    assert_eq!(old.probes("x = '1000-01-01'"), Err(Doubt::ManyForms));
+    assert!(old.leaf().chunk_statistics(&old.meta).min.is_none());
+
+    let modern = dates(0, 10, "2.4.8");
+    assert_eq!(modern.judge("x < '1970-01-01'"), NONE);
+    assert_eq!(modern.probes("x = '1970-01-02'"), Ok(vec![hash(&1_i32.to_le_bytes())]));
+}
+
+#[test]
+fn an_engine_gets_only_what_is_believed() {
+    let of = |chunk: Chunk| chunk.leaf().chunk_statistics(&chunk.meta);
+
+    let names = of(text("a", "b"));
+    assert_eq!(names.min.unwrap().as_string_view().value(0), "a");
+    assert!(!names.is_max_exact, "a bound of text may have been shortened");
+    assert_eq!(names.null_count, Some(0));
+
+    let doubted = of(text("a", "b").by("Polars"));
+    assert!(doubted.min.is_none() && doubted.null_count.is_none());
+    assert_eq!(doubted.doubt, Some(Doubt::Writer));
+
+    let numbers = of(floats(0.0, 2.5));
+    assert!(numbers.min.unwrap().as_primitive::<Float64Type>().value(0).is_sign_negative());
+    assert!(!numbers.is_min_exact && numbers.is_max_exact);
+    assert_eq!(numbers.nan_count, None);
 }

@@ -1,0 +1,79 @@
+//! Finding the field that a column's name means.
+
+use arrow_schema::{DataType, FieldRef, Fields};
+
+use crate::column::Column;
+use crate::error::Error;
+
+/// A name less like the one typed than this is not worth suggesting. The measure is Jaro-Winkler's.
+const LEAST_SIMILARITY: f64 = 0.7;
+
+/// Where a path leads in a schema.
+enum Destination<'a> {
+    Field(&'a FieldRef),
+    /// Into the list or map that has this name.
+    InsideList(Column),
+    Nowhere,
+}
+
+impl Column {
+    /// The reading of this name that `fields` has, and the field at its end.
+    pub fn resolve<'a>(&self, fields: &'a Fields) -> Result<(Self, &'a FieldRef), Error> {
+        let [first, second] = self.readings();
+        match (first.follow(fields), second.follow(fields)) {
+            (Destination::Field(field), _) => Ok((first, field)),
+            (_, Destination::Field(field)) => Ok((second, field)),
+            (Destination::InsideList(list), _) | (_, Destination::InsideList(list)) => {
+                Err(Error::InsideList { column: self.clone(), list })
+            }
+            _ => Err(Error::UnknownColumn { column: self.clone(), nearest: self.nearest(fields) }),
+        }
+    }
+
+    /// The field that this name means, at no cost for a suggestion where there is none.
+    pub(crate) fn find<'a>(&self, fields: &'a Fields) -> Option<&'a FieldRef> {
+        self.readings().iter().find_map(|reading| match reading.follow(fields) {
+            Destination::Field(field) => Some(field),
+            _ => None,
+        })
+    }
+
+    fn follow<'a>(&self, mut fields: &'a Fields) -> Destination<'a> {
+        for (depth, name) in self.path.iter().enumerate() {
+            let Some((_, field)) = fields.find(name) else { break };
+            match field.data_type() {
+                _ if depth + 1 == self.path.len() => return Destination::Field(field),
+                DataType::Struct(children) => fields = children,
+                other if other.is_nested() => {
+                    return Destination::InsideList(Self { path: self.path[..=depth].into() });
+                }
+                _ => break,
+            }
+        }
+        Destination::Nowhere
+    }
+
+    /// The name in `fields` that is most like this one, ignoring case.
+    fn nearest(&self, fields: &Fields) -> Option<Self> {
+        let mut names = Vec::new();
+        list_names(&Self { path: Vec::new() }, fields, &mut names);
+
+        let folded = |column: &Self| column.path.join(".").to_lowercase();
+        let wanted = folded(self);
+        let scored =
+            names.into_iter().map(|name| (strsim::jaro_winkler(&wanted, &folded(&name)), name));
+        let (score, name) = scored.max_by(|left, right| left.0.total_cmp(&right.0))?;
+        (score > LEAST_SIMILARITY).then_some(name)
+    }
+}
+
+/// Appends the name of each of `fields`, and of the fields of the structs among them.
+fn list_names(parent: &Column, fields: &Fields, names: &mut Vec<Column>) {
+    for field in fields {
+        let name = parent.clone().field(field.name());
+        if let DataType::Struct(children) = field.data_type() {
+            list_names(&name, children, names);
+        }
+        names.push(name);
+    }
+}
