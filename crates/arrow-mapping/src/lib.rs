@@ -19,12 +19,13 @@ pub use mapping::{
 };
 pub use node::{Node, Shape};
 pub use options::{Options, StringLayout};
-pub use select::{select, unknown_names};
-#[cfg(feature = "write-hint")]
-pub use to_parquet::to_hint;
+pub use select::{select, select_each, unknown_names};
 pub use to_parquet::{
-    ANNOTATION_KEY, Unwritable, is_byte_array, is_optional, list_element, to_parquet, value_type,
+    ANNOTATION_KEY, ColumnOrigin, FormatVersion, ParquetLayout, Storage, Unwritable, is_byte_array,
+    is_optional, list_element, to_parquet, to_parquet_with, value_type,
 };
+#[cfg(feature = "write-hint")]
+pub use to_parquet::{HintedKeys, from_hint, original_field, stored_field, to_hint};
 
 /// The key of Arrow field metadata that holds a Parquet field id.
 pub const FIELD_ID_KEY: &str = "PARQUET:field_id";

@@ -12,11 +12,7 @@ use crate::Error;
 /// wrappers of lists and maps (`list`, `element`, `key_value`). A part in double quotes may hold
 /// dots, and `""` for a quote.
 pub fn select(schema: &Schema, names: &[impl AsRef<str>]) -> Result<Vec<usize>, Error> {
-    let found = find(schema, names);
-    if let Some(number) = found.iter().position(Vec::is_empty) {
-        let name = names[number].as_ref();
-        return Err(Error::UnknownColumn { name: name.into(), nearest: nearest(schema, name) });
-    }
+    let found = select_each(schema, names)?;
     let mut seen = vec![false; schema.num_columns()];
     let mut columns = Vec::new();
     for column in found.into_iter().flatten().flatten() {
@@ -26,6 +22,19 @@ pub fn select(schema: &Schema, names: &[impl AsRef<str>]) -> Result<Vec<usize>, 
         }
     }
     Ok(columns)
+}
+
+/// For each of `names`, spelled as for [`select`], the columns of each field that it names.
+pub fn select_each(
+    schema: &Schema,
+    names: &[impl AsRef<str>],
+) -> Result<Vec<Vec<Range<usize>>>, Error> {
+    let found = find(schema, names);
+    if let Some(number) = found.iter().position(Vec::is_empty) {
+        let name = names[number].as_ref();
+        return Err(Error::UnknownColumn { name: name.into(), nearest: nearest(schema, name) });
+    }
+    Ok(found)
 }
 
 /// The positions in `names` of those that [`select`] would not find, ascending.

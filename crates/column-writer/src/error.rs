@@ -1,3 +1,5 @@
+//! What can go wrong with a column.
+
 use arrow_schema::{ArrowError, DataType};
 
 /// Why a column's data cannot be written.
@@ -11,6 +13,8 @@ pub enum Error {
     Null,
     #[error("it has the value {value}, but {limit}")]
     Value { value: String, limit: &'static str },
+    #[error("it has a list of {found} elements, but the file's schema says that each has {size}")]
+    ListSize { size: i64, found: i64 },
     #[error("one row has 2 GiB or more, which no page can hold")]
     RowTooLarge,
     #[error(transparent)]

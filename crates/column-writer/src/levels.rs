@@ -1,4 +1,4 @@
-//! The levels of the open page.
+//! The repetition and definition levels of the open page.
 
 use std::ops::Range;
 
@@ -7,10 +7,12 @@ use lamella_kernels::{Bitmap, compare};
 use lamella_levels::Shredded;
 use lamella_rle_hybrid::{self as hybrid, BitWidth};
 
-use crate::{Error, Leaf, PageVersion};
+use crate::error::Error;
+use crate::leaves::Leaf;
+use crate::settings::PageVersion;
 
 #[derive(Debug, Default)]
-pub(crate) struct Levels {
+pub(crate) struct PageLevels {
     max_definition: u8,
     max_repetition: u8,
     pub rows: usize,
@@ -20,7 +22,21 @@ pub(crate) struct Levels {
     nested: Shredded,
 }
 
-impl Levels {
+/// Where in a page's body each kind of level ends.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LevelEnds {
+    pub repetition: usize,
+    pub definition: usize,
+}
+
+/// How often each level occurs. A histogram that a page's other counts imply is empty.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Histograms {
+    pub repetition: Vec<i64>,
+    pub definition: Vec<i64>,
+}
+
+impl PageLevels {
     pub fn new(max_definition: u8, max_repetition: u8) -> Self {
         Self { max_definition, max_repetition, ..Self::default() }
     }
@@ -29,6 +45,7 @@ impl Levels {
         self.max_definition > 1 || self.max_repetition > 0
     }
 
+    /// How many values, nulls and empty lists the page has.
     pub fn entries(&self) -> usize {
         if self.is_nested() { self.nested.definition.len() } else { self.rows }
     }
@@ -46,67 +63,52 @@ impl Levels {
         Ok(())
     }
 
-    /// Appends both kinds of level for a page of `values`, and returns where each kind ends.
-    pub fn encode(&mut self, values: usize, version: PageVersion, out: &mut Vec<u8>) -> [usize; 2] {
-        let mut section = |max: u8, encode: &mut dyn FnMut(BitWidth, &mut Vec<u8>)| {
-            let start = out.len();
-            match version {
-                _ if max == 0 => {}
-                PageVersion::V2 => encode(BitWidth::of(max.into()), out),
-                PageVersion::V1 => {
-                    out.extend([0; 4]);
-                    encode(BitWidth::of(max.into()), out);
-                    let len = (out.len() - start - 4) as u32;
-                    out[start..start + 4].copy_from_slice(&len.to_le_bytes());
-                }
-            }
-            out.len()
-        };
-        let entries = self.entries();
-        let max = self.max_definition;
-        let repetition = section(self.max_repetition, &mut |width, out| {
-            if width > BitWidth::ONE {
-                return hybrid::encode(&self.nested.repetition, width, out);
-            }
-            compare(&self.nested.repetition, 1..=1, self.present.clear());
-            encode_bitmap(&mut self.present, out);
-        });
-        let definition = section(max, &mut |width, out| match self.is_nested() {
-            _ if values == entries => hybrid::encode_repeat(max.into(), entries, width, out),
-            true => hybrid::encode(&self.nested.definition, width, out),
-            false => encode_bitmap(&mut self.present, out),
-        });
-        [repetition, definition]
+    /// Appends both kinds of level for a page that has this many `values`.
+    pub fn encode(&mut self, values: usize, version: PageVersion, out: &mut Vec<u8>) -> LevelEnds {
+        if self.max_repetition > 0 {
+            framed(version, out, |out| self.encode_repetition(out));
+        }
+        let repetition = out.len();
+        if self.max_definition > 0 {
+            framed(version, out, |out| self.encode_definition(values, out));
+        }
+        LevelEnds { repetition, definition: out.len() }
     }
 
-    /// How often each repetition level occurs, then each definition level. What the page's other
-    /// counts imply is left out.
-    pub fn histograms(&self, values: usize) -> [Vec<i64>; 2] {
-        let histogram = |levels: &[u8], max: u8, known: usize, count: usize| {
-            let mut counts = vec![0; usize::from(max) + 1];
-            counts[known] = count;
-            let mut left = levels.len() - count;
-            let mut found = Bitmap::default();
-            let mut others =
-                (0..=max).rev().filter(|&level| usize::from(level) != known).peekable();
-            while let Some(level) = others.next().filter(|_| left > 0) {
-                let count = &mut counts[usize::from(level)];
-                *count = others.peek().map_or(left, |_| {
-                    compare(levels, level..=level, found.clear());
-                    found.bits().count_ones()
-                });
-                left -= *count;
-            }
-            counts.into_iter().map(|count| count as i64).collect()
-        };
+    fn encode_repetition(&mut self, out: &mut Vec<u8>) {
+        if self.max_repetition > 1 {
+            let width = BitWidth::of(self.max_repetition.into());
+            return hybrid::encode(&self.nested.repetition, width, out);
+        }
+        // Levels of one bit are quicker to encode from a bitmap. A nested column has no other use
+        // for `present`.
+        compare(&self.nested.repetition, 1..=1, self.present.clear());
+        encode_bitmap(&mut self.present, out);
+    }
+
+    fn encode_definition(&mut self, values: usize, out: &mut Vec<u8>) {
+        let width = BitWidth::of(self.max_definition.into());
+        if values == self.entries() {
+            hybrid::encode_repeat(self.max_definition.into(), values, width, out);
+        } else if self.is_nested() {
+            hybrid::encode(&self.nested.definition, width, out);
+        } else {
+            encode_bitmap(&mut self.present, out);
+        }
+    }
+
+    /// The histograms of a page that has this many `values`.
+    pub fn histograms(&self, values: usize) -> Histograms {
+        let mut histograms = Histograms::default();
         let Shredded { definition, repetition } = &self.nested;
-        let deepest = self.max_definition;
-        let most_repeated = self.max_repetition;
-        [
-            (most_repeated > 0).then(|| histogram(repetition, most_repeated, 0, self.rows)),
-            (deepest > 1).then(|| histogram(definition, deepest, deepest.into(), values)),
-        ]
-        .map(Option::unwrap_or_default)
+        if self.max_repetition > 0 {
+            histograms.repetition = histogram(repetition, self.max_repetition, 0, self.rows);
+        }
+        if self.max_definition > 1 {
+            let max = self.max_definition;
+            histograms.definition = histogram(definition, max, max, values);
+        }
+        histograms
     }
 
     pub fn clear(&mut self) {
@@ -117,7 +119,41 @@ impl Levels {
     }
 }
 
+/// Appends what `encode` writes. In a version 1 page it follows its length, in four bytes.
+fn framed(version: PageVersion, out: &mut Vec<u8>, encode: impl FnOnce(&mut Vec<u8>)) {
+    if version == PageVersion::V2 {
+        return encode(out);
+    }
+    let start = out.len();
+    out.extend([0; 4]);
+    encode(out);
+    let len = (out.len() - start - 4) as u32;
+    out[start..start + 4].copy_from_slice(&len.to_le_bytes());
+}
+
 fn encode_bitmap(bitmap: &mut Bitmap, out: &mut Vec<u8>) {
     let (words, len) = bitmap.grow(0);
     hybrid::encode_bits(cast_slice(words), 0, len, out);
+}
+
+/// How often each level up to `max` occurs, given that `known_level` occurs `known_count` times.
+fn histogram(levels: &[u8], max: u8, known_level: u8, known_count: usize) -> Vec<i64> {
+    let mut counts = vec![0; usize::from(max) + 1];
+    counts[usize::from(known_level)] = known_count as i64;
+    let mut uncounted = levels.len() - known_count;
+    let mut matches = Bitmap::default();
+    let mut other_levels = (0..=max).rev().filter(|&level| level != known_level).peekable();
+    while uncounted > 0
+        && let Some(level) = other_levels.next()
+    {
+        let count = if other_levels.peek().is_none() {
+            uncounted
+        } else {
+            compare(levels, level..=level, matches.clear());
+            matches.bits().count_ones()
+        };
+        counts[usize::from(level)] = count as i64;
+        uncounted -= count;
+    }
+    counts
 }

@@ -1,20 +1,26 @@
 #![doc = include_str!("../README.md")]
 
 mod choose;
-mod chunk;
+mod chunk_encoding;
 mod dictionary;
 mod error;
 mod leaves;
 mod levels;
-mod page;
+mod open_chunk;
+mod open_page;
+mod pages;
 mod settings;
 mod statistics;
+mod strings;
+mod summary;
 mod values;
+mod workspace;
 mod writer;
 
-pub use chunk::{Chunk, ChunkSummary};
 pub use error::Error;
 pub use leaves::{Leaf, flatten};
-pub use page::Workspace;
-pub use settings::{PageVersion, Settings, Statistics, encodings};
+pub use pages::DeferredPage;
+pub use settings::{Categories, PageVersion, Settings, Statistics, encodings};
+pub use summary::{Chunk, ChunkSummary};
+pub use workspace::Workspace;
 pub use writer::ColumnWriter;

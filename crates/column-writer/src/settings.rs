@@ -1,3 +1,5 @@
+//! The choices that apply to one column.
+
 use lamella_compression::Compression;
 use lamella_page_header::Encoding;
 use lamella_schema::PhysicalType;
@@ -11,8 +13,13 @@ pub struct Settings {
     pub encoding: Option<Encoding>,
     /// Whether each chunk starts with a dictionary. `None` measures a sample.
     pub dictionary: Option<bool>,
-    /// The size past which a dictionary is given up for the rest of its chunk.
-    pub dictionary_bytes: usize,
+    /// The size past which a dictionary is given up for the rest of its chunk. `None` is 1 MiB,
+    /// or 32 MiB for categories and for long values that repeat.
+    pub dictionary_bytes: Option<usize>,
+    /// What the entries of an Arrow dictionary mean to this column's type.
+    pub categories: Categories,
+    /// Whether dictionary pages carry the name that format 1.0 gave them, `PLAIN_DICTIONARY`.
+    pub old_dictionary_name: bool,
     /// Whether measuring keeps to PLAIN and dictionary encoding.
     pub compatible: bool,
     /// The most rows in a page.
@@ -29,6 +36,12 @@ pub struct Settings {
     pub total_order: bool,
     /// The false-positive rate of the Bloom filter, if there is one.
     pub bloom_filter: Option<f64>,
+    /// How many distinct values to size the Bloom filter for. `None` counts those of the chunk.
+    pub bloom_filter_values: Option<u64>,
+    /// The share of a page that compression must save. Otherwise the page is stored as it is.
+    pub min_compression_savings: f64,
+    /// Whether a timestamp may lose the digits that the column's unit has no room for.
+    pub truncate_timestamps: bool,
 }
 
 impl Default for Settings {
@@ -37,8 +50,10 @@ impl Default for Settings {
             compression: Compression::ZSTD,
             encoding: None,
             dictionary: None,
-            dictionary_bytes: 1 << 20,
-            compatible: false,
+            dictionary_bytes: None,
+            categories: Categories::None,
+            old_dictionary_name: false,
+            compatible: true,
             page_rows: 1 << 15,
             page_bytes: 512 << 10,
             page_version: PageVersion::V1,
@@ -46,12 +61,52 @@ impl Default for Settings {
             statistics: Statistics::Page,
             total_order: false,
             bloom_filter: None,
+            bloom_filter_values: None,
+            min_compression_savings: 1.0 / 128.0,
+            truncate_timestamps: false,
         }
     }
 }
 
+impl Settings {
+    /// The size past which an ordinary dictionary is given up.
+    pub(crate) fn usual_dictionary_limit(&self) -> usize {
+        self.dictionary_bytes.unwrap_or(1 << 20)
+    }
+
+    /// The same for a dictionary of categories, or of long values that repeat.
+    pub(crate) fn raised_dictionary_limit(&self) -> usize {
+        self.dictionary_bytes.unwrap_or(32 << 20)
+    }
+
+    /// The encoding that pages of dictionary indexes name.
+    pub(crate) fn index_encoding(&self) -> Encoding {
+        if self.old_dictionary_name { Encoding::PlainDictionary } else { Encoding::RleDictionary }
+    }
+
+    /// The encoding that the dictionary page names.
+    pub(crate) fn entry_encoding(&self) -> Encoding {
+        if self.old_dictionary_name { Encoding::PlainDictionary } else { Encoding::Plain }
+    }
+}
+
+/// Which entries of an Arrow dictionary of text or bytes are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Categories {
+    /// The column's type is no dictionary, so only the values count.
+    None,
+    /// The entries that rows hold.
+    Used,
+    /// All the entries, in their order, as far as the dictionary's limit allows.
+    All,
+    /// All the entries, in their order, at any size.
+    Ordered,
+}
+
 /// The layout of data pages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PageVersion {
     /// Levels and values are compressed together.
     V1,

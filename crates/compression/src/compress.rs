@@ -1,3 +1,6 @@
+//! Compressing pages.
+
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::{fmt, io};
 
@@ -26,7 +29,7 @@ impl Compression {
             Codec::Brotli | Codec::Zstd => 1,
             Codec::Gzip => 6,
         };
-        match (level, codec.levels()) {
+        match (level, levels(codec)) {
             (None, _) => Ok(Self { codec, level: default }),
             (Some(level), Some(levels)) if levels.contains(&level) => Ok(Self { codec, level }),
             (Some(_), levels) => Err(bad_level(codec, levels)),
@@ -40,11 +43,18 @@ impl Compression {
 
     /// The level, for a codec that has them.
     pub fn level(self) -> Option<i32> {
-        self.codec.levels().map(|_| self.level)
+        match self.codec {
+            Codec::Lz4Raw if self.level == 0 => None,
+            codec => levels(codec).map(|_| self.level),
+        }
     }
 }
 
-fn bad_level(codec: Codec, levels: Option<std::ops::RangeInclusive<i32>>) -> Error {
+fn levels(codec: Codec) -> Option<RangeInclusive<i32>> {
+    if codec == Codec::Lz4Raw { Some(1..=12) } else { codec.levels() }
+}
+
+fn bad_level(codec: Codec, levels: Option<RangeInclusive<i32>>) -> Error {
     levels.map_or(Error::NoLevels(codec), |levels| Error::Level { codec, levels })
 }
 
@@ -62,7 +72,7 @@ impl FromStr for Compression {
                 .ok_or_else(|| Error::UnknownName(name.to_owned()))?,
         };
         let level = level.map(|level| level.trim().parse()).transpose();
-        Self::new(codec, level.map_err(|_| bad_level(codec, codec.levels()))?)
+        Self::new(codec, level.map_err(|_| bad_level(codec, levels(codec)))?)
     }
 }
 
@@ -115,8 +125,11 @@ impl Compressor {
             Codec::Zstd => self.zstd(compression.level, input, output),
             #[cfg(feature = "lz4")]
             Codec::Lz4Raw => lz4::block::compress_bound(input.len()).and_then(|bound| {
+                // As in Arrow, the slower search starts at level 3.
+                let search = lz4::block::CompressionMode::HIGHCOMPRESSION(compression.level);
+                let mode = (compression.level >= 3).then_some(search);
                 block(&mut self.scratch, bound, output, |room| {
-                    lz4::block::compress_to_buffer(input, None, false, room)
+                    lz4::block::compress_to_buffer(input, mode, false, room)
                 })
             }),
             _ => return Err(Error::Disabled(codec)),

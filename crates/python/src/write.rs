@@ -123,7 +123,7 @@ pub fn write(
 
 fn copy(
     batches: RecordBatchStreamReader,
-    mut writer: Writer<'_>,
+    mut writer: Writer<impl std::io::Write>,
     interrupt: &mut Interrupt,
 ) -> Result<()> {
     for batch in batches {

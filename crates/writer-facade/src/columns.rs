@@ -1,31 +1,39 @@
-//! The column writers, and the threads that share them out.
+//! The column writers, and how their work is shared among threads.
 
-use std::sync::Mutex;
+use std::cmp::Reverse;
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use lamella_column_writer::{ColumnWriter, Workspace};
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
+use lamella_column_writer::{ColumnWriter, Error as ColumnError, Leaf, Workspace};
+use lamella_schema::Schema;
+use lamella_workers::{map_all, thread_count};
 
-use crate::ColumnError;
+use crate::error::{Error, Result};
+use crate::options::Cancellation;
 
-/// Less work than this is done sooner than a thread is woken.
+/// Less work than this is done sooner than another thread is woken.
 const LEAST_SHARED_BYTES: usize = 256 << 10;
+/// Less than this of one column is too few pages to share.
+const LEAST_DEFERRED_BYTES: usize = 1 << 20;
 
 pub(crate) struct Columns {
     pub writers: Vec<ColumnWriter>,
-    /// As asked for, where 0 is one for each core.
-    threads: usize,
-    /// The first is the calling thread's, and the others belong to `helpers`.
-    workspaces: Vec<Workspace>,
-    /// Started when there is first enough work for them.
-    helpers: Option<ThreadPool>,
+    team: Team,
 }
 
-/// A column's number, and what went wrong with it.
-pub(crate) type Failure = (usize, ColumnError);
+/// The threads, with what every job needs.
+struct Team {
+    /// As asked for, where 0 is one for each core.
+    threads: usize,
+    /// One for each thread that has worked so far. The first is the caller's.
+    workspaces: Vec<Workspace>,
+    cancellation: Cancellation,
+}
 
 impl Columns {
-    pub fn new(writers: Vec<ColumnWriter>, threads: usize) -> Self {
-        Self { writers, threads, workspaces: vec![Workspace::default()], helpers: None }
+    pub fn new(writers: Vec<ColumnWriter>, threads: usize, cancellation: Cancellation) -> Self {
+        Self { writers, team: Team { threads, workspaces: Vec::new(), cancellation } }
     }
 
     /// About how large the row group would be if it ended now.
@@ -33,53 +41,106 @@ impl Columns {
         self.writers.iter().map(ColumnWriter::size).sum()
     }
 
-    /// Runs `job` on every column. `weights` are the bytes that each will handle.
-    pub fn each(
+    /// Encodes `rows` of `leaves`, which belong to the last columns and weigh `weights`.
+    pub fn write(
         &mut self,
+        leaves: &[Leaf],
+        rows: Range<usize>,
         weights: &[usize],
-        job: impl Fn(usize, &mut ColumnWriter, &mut Workspace) -> Result<(), ColumnError> + Sync,
-    ) -> Result<(), Failure> {
-        let is_much = weights.iter().sum::<usize>() >= LEAST_SHARED_BYTES;
-        if is_much && self.threads != 1 && self.helpers.is_none() {
-            self.start_helpers();
-        }
-        let run = |(column, writer), workspace: &mut _| {
-            job(column, writer, workspace).map_err(|cause| (column, cause))
-        };
-        let (own, others) = self.workspaces.split_first_mut().expect("the caller has a workspace");
-        let mut columns = self.writers.iter_mut().enumerate();
-        let Some(helpers) = self.helpers.as_ref().filter(|_| is_much) else {
-            return columns.try_for_each(|column| run(column, own));
-        };
-
-        // The heaviest start first, so that none is left running alone at the end.
-        let mut queue: Vec<_> = columns.collect();
-        queue.sort_by_key(|&(column, _)| weights[column]);
-        let queue = Mutex::new(queue);
-        let failures = Mutex::new(Vec::new());
-        let work = &|workspace: &mut Workspace| {
-            while let Some(column) = queue.lock().ok().and_then(|mut queue| queue.pop()) {
-                if let Err(failure) = run(column, workspace) {
-                    failures.lock().expect("a push does not panic").push(failure);
-                }
+        schema: &Schema,
+    ) -> Result<()> {
+        let first = self.writers.len() - leaves.len();
+        let total: usize = weights.iter().sum();
+        let threads = self.team.threads_for(total);
+        let mut jobs = Vec::with_capacity(leaves.len());
+        let mut deferring = Vec::new();
+        for (offset, writer) in self.writers[first..].iter_mut().enumerate() {
+            let weight = weights[offset];
+            // A column that would keep one thread busy after the others are done shares its pages.
+            if threads > 1 && weight >= LEAST_DEFERRED_BYTES.max(total / (2 * threads)) {
+                writer.start_deferring();
+                deferring.push(first + offset);
             }
-        };
-        helpers.in_place_scope(|scope| {
-            others.iter_mut().for_each(|workspace| scope.spawn(move |_| work(workspace)));
-            work(own);
-        });
-        let failures = failures.into_inner().expect("a push does not panic");
-        failures.into_iter().min_by_key(|&(column, _)| column).map_or(Ok(()), Err)
+            jobs.push(Job { column: first + offset, weight, input: (writer, &leaves[offset]) });
+        }
+        self.team.run(jobs, threads, schema, |(writer, leaf), workspace| {
+            writer.write(leaf, rows.clone(), workspace)
+        })?;
+        if deferring.is_empty() {
+            return Ok(());
+        }
+
+        let mut jobs = Vec::new();
+        for (column, writer) in self.writers.iter_mut().enumerate() {
+            jobs.extend(writer.deferred_pages().map(|page| Job { column, weight: 0, input: page }));
+        }
+        self.team.run(jobs, threads, schema, |page, workspace| page.compress(workspace))?;
+        for column in deferring {
+            let outcome = self.writers[column].stop_deferring(&mut self.team.workspaces[0]);
+            outcome.map_err(|cause| column_error(schema, column, cause))?;
+        }
+        Ok(())
     }
 
-    /// If no thread can be started, the caller's does all the work.
-    fn start_helpers(&mut self) {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads =
-            if self.threads == 0 { cores() } else { self.threads }.min(self.writers.len());
-        let pool = ThreadPoolBuilder::new().thread_name(|_| "lamella-writer".into());
-        self.helpers = (threads > 1).then(|| pool.num_threads(threads - 1).build().ok()).flatten();
-        self.threads = if self.helpers.is_some() { threads } else { 1 };
-        self.workspaces.resize_with(self.threads, Workspace::default);
+    /// Ends the chunks of the columns from `first` on.
+    pub fn end_chunks(&mut self, first: usize, schema: &Schema) -> Result<()> {
+        let writers = self.writers.iter_mut().enumerate().skip(first);
+        let jobs =
+            writers.map(|(column, writer)| Job { column, weight: writer.size(), input: writer });
+        let jobs: Vec<_> = jobs.collect();
+        let threads = self.team.threads_for(jobs.iter().map(|job| job.weight).sum());
+        self.team.run(jobs, threads, schema, ColumnWriter::end_chunk)
     }
+}
+
+struct Job<T> {
+    column: usize,
+    /// About how many bytes it handles.
+    weight: usize,
+    input: T,
+}
+
+impl Team {
+    fn threads_for(&self, bytes: usize) -> usize {
+        if bytes < LEAST_SHARED_BYTES { 1 } else { thread_count(self.threads) }
+    }
+
+    /// Does `work` for each job. Of several errors, it returns that of the first column.
+    fn run<T: Send>(
+        &mut self,
+        mut jobs: Vec<Job<T>>,
+        threads: usize,
+        schema: &Schema,
+        work: impl Fn(T, &mut Workspace) -> Result<(), ColumnError> + Sync,
+    ) -> Result<()> {
+        let threads = threads.min(jobs.len()).max(1);
+        if self.workspaces.len() < threads {
+            self.workspaces.resize_with(threads, Workspace::default);
+        }
+        if threads > 1 {
+            // The heaviest start first, so that none is left running alone at the end.
+            jobs.sort_by_key(|job| Reverse(job.weight));
+        }
+        let cancellation = &self.cancellation;
+        let is_cancelled = AtomicBool::new(false);
+        let failures = map_all(jobs, &mut self.workspaces[..threads], |job, workspace| {
+            // The caller's test may say so only once, and only on its own thread.
+            if is_cancelled.load(Relaxed) || cancellation.check().is_err() {
+                is_cancelled.store(true, Relaxed);
+                return None;
+            }
+            work(job.input, workspace).err().map(|cause| (job.column, cause))
+        });
+        if is_cancelled.into_inner() {
+            return Err(Error::Cancelled);
+        }
+        match failures.into_iter().flatten().min_by_key(|(column, _)| *column) {
+            Some((column, cause)) => Err(column_error(schema, column, cause)),
+            None => Ok(()),
+        }
+    }
+}
+
+pub(crate) fn column_error(schema: &Schema, column: usize, cause: ColumnError) -> Error {
+    Error::Column { column: schema.column(column).path().join("."), cause }
 }

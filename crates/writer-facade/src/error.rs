@@ -1,9 +1,10 @@
+//! What can go wrong with a file.
+
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use lamella_arrow_mapping::Unwritable;
-
-use crate::ColumnError;
+use lamella_column_writer::Error as ColumnError;
 
 /// The result of writing.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -11,9 +12,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why a file was not written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
-    #[error("cannot write {}: {cause}", path.as_ref().map_or("the output".into(), |path| path.display().to_string()))]
+    #[error("cannot write {}: {cause}", describe(path.as_deref()))]
     Io { path: Option<PathBuf>, cause: io::Error },
     /// A type that Parquet cannot hold.
     #[error(transparent)]
@@ -31,6 +32,11 @@ pub enum Error {
     /// An option makes no sense.
     #[error("{0}")]
     Option(String),
+    /// Nothing was written, and the writer can go on. The rows can be read and written instead.
+    #[error("the row group cannot be copied as it is: {0}")]
+    CannotAppend(String),
+    #[error("cannot read the row group to copy: {0}")]
+    Source(io::Error),
     #[error(transparent)]
     Footer(#[from] lamella_file_metadata::Error),
     #[cfg(feature = "encryption")]
@@ -38,6 +44,27 @@ pub enum Error {
     Encryption(#[from] lamella_encryption::Error),
     #[error("there are no batches to take a schema from: create a Writer with one")]
     NoSchema,
+    #[error("writing was cancelled")]
+    Cancelled,
     #[error("an earlier error left the file unfinished")]
     Failed,
+}
+
+impl Error {
+    /// An error of a sink that has no path.
+    pub(crate) fn of_sink(cause: io::Error) -> Self {
+        Self::Io { path: None, cause }
+    }
+
+    /// An error of the file at `path`.
+    pub(crate) fn of_file(path: &Path, cause: io::Error) -> Self {
+        Self::Io { path: Some(path.into()), cause }
+    }
+}
+
+fn describe(path: Option<&Path>) -> String {
+    match path {
+        Some(path) => path.display().to_string(),
+        None => "the output".into(),
+    }
 }

@@ -15,23 +15,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
+use arrow_array::RecordBatch;
 use arrow_schema::{FieldRef, Schema, SchemaRef};
 use lamella::{ParquetFile, Scan};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_arrow::schema::{SchemaLike, TracingOptions};
 
-use crate::{Options, Summary, Writer};
+use crate::finished::Summary;
+use crate::options::Options;
+use crate::writer::Writer;
 
 /// How many rows are turned into arrays at a time.
 const BATCH_ROWS: usize = 8192;
 
 /// Why rows were not written or read.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the variants wrap errors that describe themselves")]
 pub enum Error {
     /// The type and the columns do not fit each other.
     #[error(transparent)]
@@ -39,7 +44,7 @@ pub enum Error {
     #[error(transparent)]
     Read(#[from] lamella::Error),
     #[error(transparent)]
-    Write(#[from] crate::Error),
+    Write(#[from] crate::error::Error),
 }
 
 /// The schema for rows of `T`. An enum without data is stored as the names of its variants.
@@ -71,17 +76,17 @@ pub fn read<T: DeserializeOwned>(path: impl AsRef<Path>) -> Result<Vec<T>, Error
 pub fn stream<T: DeserializeOwned>(
     scan: Scan,
 ) -> Result<impl Iterator<Item = Result<T, Error>>, Error> {
-    Ok(scan.batches()?.flat_map(|batch| {
-        let rows = batch
-            .map_err(Error::from)
-            .and_then(|batch| Ok(serde_arrow::from_record_batch::<Vec<T>>(&batch)?));
-        let (rows, error) =
-            rows.map_or_else(|error| (Vec::new(), Some(error)), |rows| (rows, None));
-        rows.into_iter().map(Ok).chain(error.map(Err))
+    Ok(scan.batches()?.flat_map(|batch| match deserialize(batch) {
+        Ok(rows) => rows.into_iter().map(Ok).collect(),
+        Err(error) => vec![Err(error)],
     }))
 }
 
-impl Writer<'_> {
+fn deserialize<T: DeserializeOwned>(batch: lamella::Result<RecordBatch>) -> Result<Vec<T>, Error> {
+    Ok(serde_arrow::from_record_batch(&batch?)?)
+}
+
+impl<W: Write> Writer<W> {
     /// Adds `rows`, whose fields must have the names of the file's columns. See [`schema`].
     pub fn write_rows(&mut self, rows: impl IntoIterator<Item: Serialize>) -> Result<(), Error> {
         let mut rows = rows.into_iter().peekable();

@@ -1,46 +1,60 @@
 //! The last step of all that is written, which encrypts it if the file is to be encrypted.
-#![cfg_attr(not(feature = "encryption"), allow(unused_variables))]
+#![cfg_attr(not(feature = "encryption"), allow(unused_variables, dead_code))]
 
 use lamella_column_writer::Chunk;
 #[cfg(feature = "encryption")]
-use lamella_encryption::{FileEncryptor, Module};
-use lamella_file_metadata::{FileMetaData, MAGIC, Thrift};
+use lamella_encryption::{ChunkCipher, FileEncryptor, Module};
+use lamella_file_metadata::{FileMetaData, MAGIC, TRAILER_LEN};
 use lamella_schema::Schema;
 
+use crate::error::Result;
+use crate::options::Options;
 use crate::output::Output;
-use crate::{Options, Result};
 
-/// A row group's number and a column's.
-pub(crate) type Place = (usize, usize);
-
+/// Which chunk of a file.
 #[derive(Clone, Copy)]
-pub(crate) enum Index {
+pub(crate) struct ChunkPlace {
+    pub row_group: usize,
+    pub column: usize,
+}
+
+/// The two halves of the page index.
+#[derive(Clone, Copy)]
+pub(crate) enum IndexKind {
     Column,
     Offset,
 }
 
 pub(crate) struct Sealer {
     #[cfg(feature = "encryption")]
-    file: Option<FileEncryptor>,
+    encryptor: Option<FileEncryptor>,
 }
 
 impl Sealer {
     pub fn new(options: &Options, schema: &Schema) -> Result<Self> {
         Ok(Self {
             #[cfg(feature = "encryption")]
-            file: options.encryption.as_ref().map(|it| it.start(schema)).transpose()?,
+            encryptor: options.encryption.as_ref().map(|keys| keys.start(schema)).transpose()?,
         })
     }
 
+    pub fn is_encrypting(&self) -> bool {
+        #[cfg(feature = "encryption")]
+        if self.encryptor.is_some() {
+            return true;
+        }
+        false
+    }
+
     #[cfg(feature = "encryption")]
-    fn cipher(&self, (row_group, column): Place) -> Option<lamella_encryption::ChunkCipher> {
-        self.file.as_ref()?.chunk(row_group, column)
+    fn cipher(&self, place: ChunkPlace) -> Option<ChunkCipher> {
+        self.encryptor.as_ref()?.chunk(place.row_group, place.column)
     }
 
     pub fn magic(&self) -> [u8; 4] {
         #[cfg(feature = "encryption")]
-        if let Some(file) = &self.file {
-            return file.magic();
+        if let Some(encryptor) = &self.encryptor {
+            return encryptor.magic();
         }
         MAGIC
     }
@@ -48,7 +62,7 @@ impl Sealer {
     /// Writes the pages of `chunk`, and leaves its summary and Bloom filter true to the file.
     pub fn chunk(
         &self,
-        place: Place,
+        place: ChunkPlace,
         chunk: &mut Chunk<'_>,
         output: &mut Output<'_>,
     ) -> Result<()> {
@@ -60,30 +74,36 @@ impl Sealer {
         output.put(chunk.data_pages)
     }
 
-    pub fn index<'a>(
+    /// Appends `index`, which is in Thrift.
+    pub fn index(
         &self,
-        place: Place,
-        kind: Index,
-        index: &impl Thrift<'a>,
+        place: ChunkPlace,
+        kind: IndexKind,
+        index: &[u8],
         out: &mut Vec<u8>,
     ) -> Result<()> {
         #[cfg(feature = "encryption")]
         if let Some(cipher) = self.cipher(place) {
             let module = match kind {
-                Index::Column => Module::ColumnIndex,
-                Index::Offset => Module::OffsetIndex,
+                IndexKind::Column => Module::ColumnIndex,
+                IndexKind::Offset => Module::OffsetIndex,
             };
-            return Ok(cipher.seal(module, &index.to_bytes(), out)?);
+            return Ok(cipher.seal(module, index, out)?);
         }
-        index.write(out);
+        out.extend_from_slice(index);
         Ok(())
     }
 
-    pub fn footer(&self, footer: FileMetaData<'_>, out: &mut Vec<u8>) -> Result<()> {
+    /// Appends the footer, its length and the magic. Returns the footer in plain Thrift.
+    pub fn footer(&self, footer: FileMetaData<'_>, out: &mut Vec<u8>) -> Result<Vec<u8>> {
         #[cfg(feature = "encryption")]
-        if let Some(file) = &self.file {
-            return Ok(file.write_footer(footer, out)?);
+        if let Some(encryptor) = &self.encryptor {
+            let plain = lamella_file_metadata::Thrift::to_bytes(&footer);
+            encryptor.write_footer(footer, out)?;
+            return Ok(plain);
         }
-        Ok(footer.write_footer(out)?)
+        let start = out.len();
+        footer.write_footer(out)?;
+        Ok(out[start..out.len() - TRAILER_LEN].to_vec())
     }
 }

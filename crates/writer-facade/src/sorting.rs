@@ -1,128 +1,214 @@
 //! A declared sort order. Readers may act on it without looking, so it is checked here.
 
 use std::cmp::Ordering;
+use std::ops::Range;
+use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float16Type, Float32Type, Float64Type};
 use arrow_array::{Array, ArrayRef, Float64Array, UInt64Array};
-use arrow_buffer::NullBuffer;
 use arrow_ord::ord::make_comparator;
 use arrow_schema::{ArrowError, DataType, SortOptions};
 use arrow_select::take::take;
-use lamella_arrow_mapping::select;
+use lamella_arrow_mapping::{ParquetLayout, select};
 use lamella_column_writer::Leaf;
 use lamella_file_metadata::thrift::SortingColumn;
 use lamella_schema::Schema;
 
-use crate::{Error, Result};
+use crate::columns::column_error;
+use crate::error::{Error, Result};
+use crate::options::{DeclaredOrder, Options, SortKey};
 
-/// One key of a sort order. A bare name is ascending, with nulls last.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SortKey {
-    /// A column that is in no list.
-    pub column: String,
-    /// Whether the greatest value comes first.
-    pub descending: bool,
-    /// Whether nulls come before the values.
-    pub nulls_first: bool,
-}
-
-impl From<&str> for SortKey {
-    fn from(column: &str) -> Self {
-        Self { column: column.into(), descending: false, nulls_first: false }
-    }
+/// What becomes of a row that is out of order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Policy {
+    Refuse,
+    /// Its row group declares no order.
+    Withdraw,
+    Ignore,
 }
 
 pub(crate) struct Sorting {
-    pub columns: Vec<SortingColumn>,
-    names: Vec<String>,
+    keys: Vec<SortingColumn>,
+    policy: Policy,
     /// The keys of the last row so far.
-    last: Option<Vec<ArrayRef>>,
+    last_row: Option<Vec<ArrayRef>>,
+    /// Whether the open row group has a row out of order.
+    is_broken: bool,
+}
+
+/// The first row that is out of order.
+struct Break {
+    /// The position among the keys of the one that shows it.
+    key: usize,
+    row: usize,
 }
 
 impl Sorting {
-    pub fn new(keys: &[SortKey], schema: &Schema) -> Result<Self> {
-        let column =
-            |&SortKey { ref column, descending, nulls_first }| match select(schema, &[column])?[..]
-            {
-                [index] if schema.column(index).max_repetition() == 0 => {
-                    Ok(SortingColumn { column_idx: index as i32, descending, nulls_first })
-                }
-                _ => Err(Error::Option(format!(
-                    "{column:?} cannot be a sort key: it is not one value for each row"
-                ))),
-            };
-        let columns = keys.iter().map(column).collect::<Result<_>>()?;
-        Ok(Self { columns, names: keys.iter().map(|key| key.column.clone()).collect(), last: None })
+    pub fn new(options: &Options, layout: &ParquetLayout) -> Result<Self> {
+        let schema = &layout.schema;
+        let (keys, policy) = match &options.order {
+            Some(DeclaredOrder::Required(keys)) => (by_number(keys, schema)?, Policy::Refuse),
+            Some(DeclaredOrder::WhereTrue(keys)) => (by_number(keys, schema)?, Policy::Withdraw),
+            Some(DeclaredOrder::Unchecked(keys)) => (existing(keys, schema)?, Policy::Ignore),
+            None => (from_models(options, layout), Policy::Withdraw),
+        };
+        Ok(Self { keys, policy, last_row: None, is_broken: false })
     }
 
-    /// Checks `len` rows, at least one, which follow `written` others.
-    pub fn check(&mut self, leaves: &[Leaf], len: usize, written: u64) -> Result<()> {
-        let Some(name) = self.names.first() else { return Ok(()) };
-        let failed =
-            |cause: ArrowError| Error::Column { column: name.clone(), cause: cause.into() };
-        let keys = self.columns.iter().map(|key| comparable(&leaves[key.column_idx as usize]));
-        let keys = keys.collect::<Result<Vec<_>, _>>().map_err(failed)?;
+    /// Whether an order that must hold is true of a row group which declares `declared`.
+    pub fn allows(&self, declared: &[SortingColumn]) -> bool {
+        self.policy != Policy::Refuse || declared.starts_with(&self.keys)
+    }
 
-        let across = self.last.as_ref().map(|last| self.first_break(last, &keys, [(0, 0)]));
-        let within =
-            || self.first_break(&keys, &keys, (1..len).map(|row| (row - 1, row))).transpose();
-        if let Some(found) = across.and_then(Result::transpose).or_else(within) {
-            let (key, row) = found.map_err(failed)?;
-            return Err(Error::Unsorted {
-                column: self.names[key].clone(),
-                row: written + row as u64,
-            });
+    /// Refuses a batch of `len` rows that breaks an order which must hold. `written` rows precede it.
+    pub fn check_batch(
+        &mut self,
+        leaves: &[Leaf],
+        len: usize,
+        written: u64,
+        schema: &Schema,
+    ) -> Result<()> {
+        if self.policy != Policy::Refuse || len == 0 {
+            return Ok(());
         }
-        let last = UInt64Array::from(vec![len as u64 - 1]);
-        let last = keys.iter().map(|key| take(key, &last, None));
-        self.last = Some(last.collect::<Result<_, _>>().map_err(failed)?);
-        Ok(())
+        let column_of = |keys: &[SortingColumn], key: usize| keys[key].column_idx as usize;
+        match self.advance(leaves, 0..len) {
+            Ok(None) => Ok(()),
+            Ok(Some(Break { key, row })) => Err(Error::Unsorted {
+                column: schema.column(column_of(&self.keys, key)).path().join("."),
+                row: written + row as u64,
+            }),
+            Err(cause) => Err(column_error(schema, column_of(&self.keys, 0), cause.into())),
+        }
     }
 
-    /// The key and the later row of the first of `pairs` that is out of order.
+    /// Notes `rows`, which join the open row group.
+    pub fn note_rows(&mut self, leaves: &[Leaf], rows: Range<usize>) {
+        if self.policy == Policy::Withdraw && !self.keys.is_empty() && !self.is_broken {
+            self.is_broken = !matches!(self.advance(leaves, rows), Ok(None));
+        }
+    }
+
+    /// The order to declare for the row group that ends here.
+    pub fn end_row_group(&mut self) -> Vec<SortingColumn> {
+        if self.policy == Policy::Withdraw {
+            self.last_row = None;
+        }
+        if std::mem::take(&mut self.is_broken) { Vec::new() } else { self.keys.clone() }
+    }
+
+    /// Finds the first of `rows` that is out of order. If none is, they become the last rows so far.
+    fn advance(
+        &mut self,
+        leaves: &[Leaf],
+        rows: Range<usize>,
+    ) -> Result<Option<Break>, ArrowError> {
+        let len = rows.len();
+        let mut keys = Vec::with_capacity(self.keys.len());
+        for key in &self.keys {
+            keys.push(comparable(&leaves[key.column_idx as usize], rows.clone())?);
+        }
+        if let Some(last_row) = &self.last_row
+            && let Some(found) = self.first_break(last_row, &keys, [(0, 0)])?
+        {
+            return Ok(Some(found));
+        }
+        if let Some(found) = self.first_break(&keys, &keys, (1..len).map(|row| (row - 1, row)))? {
+            return Ok(Some(found));
+        }
+        // A copy, so that the batch is not kept alive.
+        let last = UInt64Array::from(vec![len as u64 - 1]);
+        let last_row = keys.iter().map(|key| take(key, &last, None));
+        self.last_row = Some(last_row.collect::<Result<_, _>>()?);
+        Ok(None)
+    }
+
+    /// The first of `pairs`, each a row of `earlier` and one of `later`, that is out of order.
     fn first_break(
         &self,
         earlier: &[ArrayRef],
         later: &[ArrayRef],
         pairs: impl IntoIterator<Item = (usize, usize)>,
-    ) -> Result<Option<(usize, usize)>, ArrowError> {
-        let comparators =
-            self.columns.iter().zip(earlier).zip(later).map(|((key, earlier), later)| {
-                let options =
-                    SortOptions { descending: key.descending, nulls_first: key.nulls_first };
-                make_comparator(earlier, later, options)
-            });
-        let comparators = comparators.collect::<Result<Vec<_>, _>>()?;
-        // Sorters put NaN at either end, and the format does not say which is right.
-        let is_nan = |keys: &ArrayRef, row| {
-            keys.as_primitive_opt::<Float64Type>().is_some_and(|it| it.value(row).is_nan())
-        };
-        Ok(pairs.into_iter().find_map(|(left, right)| {
+    ) -> Result<Option<Break>, ArrowError> {
+        let mut comparators = Vec::with_capacity(self.keys.len());
+        for ((key, earlier), later) in self.keys.iter().zip(earlier).zip(later) {
+            let options = SortOptions { descending: key.descending, nulls_first: key.nulls_first };
+            comparators.push(make_comparator(earlier, later, options)?);
+        }
+        for (left, right) in pairs {
             let mut orders = comparators.iter().map(|compare| compare(left, right)).enumerate();
-            let (key, order) = orders.find(|(_, order)| order.is_ne())?;
-            let is_excused = || is_nan(&earlier[key], left) || is_nan(&later[key], right);
-            (order == Ordering::Greater && !is_excused()).then_some((key, right))
-        }))
+            // Sorters put NaN at either end, and the format does not say which is right.
+            if let Some((key, Ordering::Greater)) = orders.find(|(_, order)| order.is_ne())
+                && !is_nan(&earlier[key], left)
+                && !is_nan(&later[key], right)
+            {
+                return Ok(Some(Break { key, row: right }));
+            }
+        }
+        Ok(None)
     }
 }
 
-/// A leaf's values with the nulls of all its parents, and floats with one zero.
-fn comparable(leaf: &Leaf) -> Result<ArrayRef, ArrowError> {
-    let (values, present): (_, Option<&NullBuffer>) =
-        leaf.flat().expect("a sort key is in no list");
-    let values = match present {
-        Some(present) => {
-            let rows = UInt64Array::new((0..values.len() as u64).collect(), Some(present.clone()));
-            take(values, &rows, None)?
+fn by_number(keys: &[SortKey], schema: &Schema) -> Result<Vec<SortingColumn>> {
+    let mut numbered = Vec::with_capacity(keys.len());
+    for &SortKey { ref column, descending, nulls_first } in keys {
+        match select(schema, &[column])?[..] {
+            [index] if schema.column(index).max_repetition() == 0 => {
+                numbered.push(SortingColumn { column_idx: index as i32, descending, nulls_first });
+            }
+            _ => {
+                let reason = "it is not one value for each row";
+                return Err(Error::Option(format!("{column:?} cannot be a sort key: {reason}")));
+            }
         }
-        None => values.clone(),
+    }
+    Ok(numbered)
+}
+
+fn existing(keys: &[SortingColumn], schema: &Schema) -> Result<Vec<SortingColumn>> {
+    let count = schema.num_columns();
+    match keys.iter().find(|key| key.column_idx as usize >= count) {
+        Some(SortingColumn { column_idx, .. }) => Err(Error::Option(format!(
+            "there is no column {column_idx} to sort by: the file has {count}"
+        ))),
+        None => Ok(keys.to_vec()),
+    }
+}
+
+/// The order of the first model that has one, up to the first key that the new file lacks.
+fn from_models(options: &Options, layout: &ParquetLayout) -> Vec<SortingColumn> {
+    let Some(model) = options.models.iter().position(|model| !model.order.is_empty()) else {
+        return Vec::new();
     };
+    let renumbered = options.models[model].order.iter().map_while(|key| {
+        let origin = (model, key.column_idx as usize);
+        let index = layout.origins.iter().position(|column| column.models.contains(&origin))?;
+        let is_in_list = layout.schema.column(index).max_repetition() > 0;
+        (!is_in_list).then_some(SortingColumn { column_idx: index as i32, ..*key })
+    });
+    renumbered.collect()
+}
+
+/// A leaf's values in `rows`, with the nulls of all its parents, and floats with one zero.
+fn comparable(leaf: &Leaf, rows: Range<usize>) -> Result<ArrayRef, ArrowError> {
+    let (values, present) = leaf.flat().expect("a sort key is in no list");
+    let mut values = values.slice(rows.start, rows.len());
+    if let Some(present) = present {
+        let present = present.slice(rows.start, rows.len());
+        let indexes = UInt64Array::new((0..rows.len() as u64).collect(), Some(present));
+        values = take(&values, &indexes, None)?;
+    }
+    // Adding zero turns -0 into +0.
     let floats: Float64Array = match values.data_type() {
-        DataType::Float16 => values.as_primitive::<Float16Type>().unary(|it| it.to_f64() + 0.0),
-        DataType::Float32 => values.as_primitive::<Float32Type>().unary(|it| f64::from(it) + 0.0),
-        DataType::Float64 => values.as_primitive::<Float64Type>().unary(|it| it + 0.0),
+        DataType::Float16 => values.as_primitive::<Float16Type>().unary(|half| half.to_f64() + 0.0),
+        DataType::Float32 => values.as_primitive::<Float32Type>().unary(|x| f64::from(x) + 0.0),
+        DataType::Float64 => values.as_primitive::<Float64Type>().unary(|x| x + 0.0),
         _ => return Ok(values),
     };
-    Ok(std::sync::Arc::new(floats))
+    Ok(Arc::new(floats))
+}
+
+fn is_nan(keys: &ArrayRef, row: usize) -> bool {
+    keys.as_primitive_opt::<Float64Type>().is_some_and(|floats| floats.value(row).is_nan())
 }

@@ -1,60 +1,55 @@
-//! Batches in, row groups out.
+//! Writing a file to a sink that blocks.
 
 use std::fmt;
-use std::io::Write;
-use std::path::Path;
+use std::io::{self, BufWriter, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use arrow_array::RecordBatch;
-use arrow_schema::{Fields, SchemaRef};
-use lamella_arrow_mapping::{to_hint, to_parquet};
-use lamella_column_writer::{ColumnWriter, Leaf, flatten};
-use lamella_file_metadata::keys;
+use arrow_schema::SchemaRef;
+use bytes::Bytes;
 
-use crate::columns::{Columns, Failure};
-use crate::footer::{Contents, WrittenChunk, WrittenGroup};
-use crate::output::Output;
-use crate::sealer::Sealer;
-use crate::sorting::Sorting;
-use crate::{Error, Options, Result};
+use crate::copy::StoredRowGroup;
+use crate::encoder::FileEncoder;
+use crate::error::{Error, Result};
+use crate::finished::{Finished, Summary};
+use crate::options::{Cancellation, Options};
+use crate::output_file::OutputFile;
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// Writes `batches` to `path` with the default options. To stream them, use a [`Writer`].
+pub fn write(path: impl AsRef<Path>, batches: &[RecordBatch]) -> Result<Summary> {
+    let schema = batches.first().ok_or(Error::NoSchema)?.schema();
+    let mut writer = Writer::create(path, schema, &Options::default())?;
+    for batch in batches {
+        writer.write(batch)?;
+    }
+    writer.finish()
+}
 
 /// Writes one Parquet file, holding one encoded row group in memory.
 ///
 /// The file is complete only once [`finish`](Self::finish) has succeeded.
 #[must_use = "a file is not complete until `finish` is called"]
-pub struct Writer<'a> {
-    schema: SchemaRef,
-    output: Output<'a>,
-    columns: Columns,
-    contents: Contents,
-    sorting: Sorting,
-    most_rows: usize,
-    most_bytes: usize,
-    /// In the open row group.
-    group_rows: usize,
-    rows: u64,
-    /// Whether an error has left columns or bytes half written.
-    has_failed: bool,
+pub struct Writer<W: Write = OutputFile> {
+    encoder: FileEncoder,
+    sink: BufWriter<W>,
+    /// What errors call the sink.
+    path: Option<PathBuf>,
+    /// What is done with the sink once the file is in it.
+    commit: fn(&mut W, &Cancellation) -> Result<()>,
 }
 
-/// What a finished file holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The number of rows.
-    pub rows: u64,
-    /// The number of row groups.
-    pub row_groups: usize,
-    /// The length of the file.
-    pub bytes: u64,
-}
-
-impl Writer<'static> {
+impl Writer<OutputFile> {
     /// Starts a file that will replace whatever is at `path`.
     ///
-    /// It is written under a temporary name in the same folder, then synced and renamed by
-    /// [`finish`](Self::finish). Until then `path` is untouched, whatever happens.
+    /// Until [`finish`](Self::finish) succeeds `path` is untouched, whatever happens: see
+    /// [`OutputFile`].
     pub fn create(path: impl AsRef<Path>, schema: SchemaRef, options: &Options) -> Result<Self> {
-        Self::start(Output::file(path.as_ref(), true)?, schema, options)
+        let path = path.as_ref();
+        let file = OutputFile::create(path).map_err(|cause| Error::of_file(path, cause))?;
+        Self::to_file(file, schema, options)
     }
 
     /// Like [`create`](Self::create), but fails if `path` exists, now or at the end.
@@ -63,59 +58,65 @@ impl Writer<'static> {
         schema: SchemaRef,
         options: &Options,
     ) -> Result<Self> {
-        Self::start(Output::file(path.as_ref(), false)?, schema, options)
+        let path = path.as_ref();
+        let file = OutputFile::create_new(path).map_err(|cause| Error::of_file(path, cause))?;
+        Self::to_file(file, schema, options)
+    }
+
+    /// Starts a Parquet file in `file`, which [`finish`](Self::finish) commits.
+    pub fn to_file(file: OutputFile, schema: SchemaRef, options: &Options) -> Result<Self> {
+        let path = Some(file.path().into());
+        Ok(Self { path, commit: commit_file, ..Self::new(file, schema, options)? })
     }
 }
 
-impl<'a> Writer<'a> {
-    /// Starts a file in `sink`, which needs no buffering. Pass `&mut sink` to keep it.
-    pub fn new(sink: impl Write + Send + 'a, schema: SchemaRef, options: &Options) -> Result<Self> {
-        Self::start(Output::stream(sink), schema, options)
-    }
+fn commit_file(file: &mut OutputFile, cancellation: &Cancellation) -> Result<()> {
+    file.sync().map_err(|cause| Error::of_file(file.path(), cause))?;
+    cancellation.check()?;
+    file.publish().map_err(|cause| Error::of_file(file.path(), cause))
+}
 
-    fn start(mut output: Output<'a>, schema: SchemaRef, options: &Options) -> Result<Self> {
-        let parquet = to_parquet(&schema)?;
-        let (most_rows, most_bytes) = options.row_group_limits(parquet.num_columns())?;
-        let columns = parquet.columns().zip(options.settings(&parquet)?);
-        let writers: Vec<_> = columns
-            .map(|(column, it)| ColumnWriter::new(column, it, most_rows.min(1 << 20)))
-            .collect();
-        let sorting = Sorting::new(&options.sorted_by, &parquet)?;
-
-        let key_values = schema.metadata.iter().map(|(key, value)| (key.clone(), value.clone()));
-        let key_values = key_values.chain([(keys::ARROW_SCHEMA.into(), to_hint(&schema))]);
-        let contents = Contents {
-            sealer: Sealer::new(options, &parquet)?,
-            schema: parquet,
-            column_orders: writers.iter().map(ColumnWriter::column_order).collect(),
-            sorting_columns: sorting.columns.clone(),
-            key_values: key_values.map(|(key, value)| (key, value.into_bytes())).collect(),
-            row_groups: Vec::new(),
-        };
-        output.put(&contents.sealer.magic())?;
-        let columns = Columns::new(writers, options.threads);
+impl<W: Write> Writer<W> {
+    /// Starts a file in `sink`, which needs no buffering. At the end it is only flushed: an
+    /// [`OutputFile`] belongs in [`to_file`](Writer::to_file).
+    pub fn new(sink: W, schema: SchemaRef, options: &Options) -> Result<Self> {
         Ok(Self {
-            schema,
-            output,
-            columns,
-            contents,
-            sorting,
-            most_rows,
-            most_bytes,
-            group_rows: 0,
-            rows: 0,
-            has_failed: false,
+            encoder: FileEncoder::new(schema, options)?,
+            sink: BufWriter::with_capacity(BUFFER_BYTES, sink),
+            path: None,
+            commit: |_, _| Ok(()),
         })
     }
 
     /// The schema that the file was started with.
     pub fn schema(&self) -> &SchemaRef {
-        &self.schema
+        &self.encoder.schema
+    }
+
+    /// How many rows it has been given.
+    pub fn rows(&self) -> u64 {
+        self.encoder.rows
+    }
+
+    /// How many of those rows are in the open row group.
+    pub fn open_rows(&self) -> usize {
+        self.encoder.open_rows
+    }
+
+    /// The size of the row groups that have ended.
+    pub fn bytes_written(&self) -> u64 {
+        self.encoder.position
+    }
+
+    /// About how many bytes wait in memory: the open row group, in which a page that is not yet
+    /// encoded counts in full, and the footer so far.
+    pub fn bytes_held(&self) -> usize {
+        self.encoder.bytes_held()
     }
 
     /// Adds an entry to the file's key-value metadata, which starts as the schema's metadata.
     pub fn set_key_value(&mut self, key: impl Into<String>, value: impl Into<Vec<u8>>) {
-        self.contents.key_values.insert(key.into(), value.into());
+        self.encoder.set_key_value(key.into(), value.into());
     }
 
     /// Adds the rows of `batch`.
@@ -124,127 +125,114 @@ impl<'a> Writer<'a> {
     /// store, such as the layout of strings and lists. If they do not fit, the batch is refused
     /// whole and the writer can go on; after any other error it cannot.
     pub fn write(&mut self, batch: &RecordBatch) -> Result<()> {
-        let leaves = self.leaves(batch)?;
-        let len = batch.num_rows();
-        if len > 0 {
-            self.sorting.check(&leaves, len, self.rows)?;
-        }
-        self.guarded(|this| {
-            let mut start = 0;
-            while start < len {
-                start += this.write_some(&leaves, start, len - start)?;
+        let leaves = self.encoder.accept(batch)?;
+        self.call(|encoder, sink| {
+            let mut rows = 0..batch.num_rows();
+            while !rows.is_empty() {
+                encoder.encode_some(&leaves, &mut rows)?;
+                if encoder.is_row_group_full() {
+                    write_row_group(encoder, sink)?;
+                }
             }
             Ok(())
         })
     }
 
-    fn leaves(&self, batch: &RecordBatch) -> Result<Vec<Leaf>> {
-        let expected = self.schema.fields();
-        let found = batch.schema_ref().fields();
-        if !expected.iter().map(|it| it.name()).eq(found.iter().map(|it| it.name())) {
-            let names = |fields: &Fields| fields.iter().map(|it| it.name().clone()).collect();
-            return Err(Error::WrongColumns { expected: names(expected), found: names(found) });
-        }
-        let mut leaves = Vec::with_capacity(self.columns.writers.len());
-        for (field, array) in expected.iter().zip(batch.columns()) {
-            flatten(field, array, &mut leaves).map_err(|cause| self.name((leaves.len(), cause)))?;
-        }
-        Ok(leaves)
-    }
-
-    /// Adds as many of `len` rows as are sure to fit the row group, and says how many.
-    fn write_some(&mut self, leaves: &[Leaf], start: usize, len: usize) -> Result<usize> {
-        /// Steps no longer than this keep the weighing of a vast batch in proportion.
-        const MOST_ROWS: usize = 1 << 16;
-        let weigh =
-            |len| leaves.iter().map(|leaf| leaf.weight(start..start + len)).collect::<Vec<_>>();
-        // Encoding shrinks what is weighed, so the room is never quite filled: allow an overshoot.
-        let room = self.most_bytes.saturating_sub(self.columns.size()).max(self.most_bytes / 16);
-        let mut len = len.min(self.most_rows - self.group_rows).min(MOST_ROWS).min(room.max(1));
-        let mut weights = weigh(len);
-        while len > 1
-            && let parts @ 2.. = weights.iter().sum::<usize>().div_ceil(room.max(1))
-        {
-            len = len.div_ceil(parts);
-            weights = weigh(len);
-        }
-        let rows = start..start + len;
-        let outcome = self.columns.each(&weights, |column, writer, workspace| {
-            writer.write(&leaves[column], rows.clone(), workspace)
-        });
-        outcome.map_err(|failure| self.name(failure))?;
-        self.group_rows += len;
-        self.rows += len as u64;
-        if self.group_rows == self.most_rows || self.columns.size() >= self.most_bytes {
-            self.write_row_group()?;
-        }
-        Ok(len)
-    }
-
     /// Ends the open row group here, unless it is empty.
     pub fn end_row_group(&mut self) -> Result<()> {
-        self.guarded(Self::write_row_group)
+        self.call(|encoder, sink| match encoder.open_rows {
+            0 => Ok(()),
+            _ => write_row_group(encoder, sink),
+        })
     }
 
-    fn write_row_group(&mut self) -> Result<()> {
-        if self.group_rows == 0 {
+    /// Ends the open row group here, even if it has no rows.
+    pub fn end_row_group_even_if_empty(&mut self) -> Result<()> {
+        self.call(write_row_group)
+    }
+
+    /// Says whether [`append_row_group`](Self::append_row_group) would take `source`.
+    ///
+    /// Its columns must be stored as this file's are, which [`Options::like`] sees to. Neither file
+    /// may be encrypted. Otherwise the error is [`Error::CannotAppend`].
+    pub fn can_append(&self, source: &StoredRowGroup<'_>) -> Result<()> {
+        self.encoder.accept_stored(source).map(drop)
+    }
+
+    /// Ends the open row group, and then copies `source` without decoding it. It keeps its codecs,
+    /// encodings, statistics, page index, Bloom filters and declared order.
+    ///
+    /// `read` gives the bytes in a range of the file that it is in.
+    pub fn append_row_group(
+        &mut self,
+        source: &StoredRowGroup<'_>,
+        mut read: impl FnMut(Range<u64>) -> io::Result<Bytes>,
+    ) -> Result<()> {
+        let accepted = self.encoder.accept_stored(source)?;
+        if source.rows() == 0 {
             return Ok(());
         }
-        let weights: Vec<_> = self.columns.writers.iter().map(ColumnWriter::size).collect();
-        let outcome =
-            self.columns.each(&weights, |_, writer, workspace| writer.end_chunk(workspace));
-        outcome.map_err(|failure| self.name(failure))?;
-
-        let mut chunks = Vec::with_capacity(weights.len());
-        let mut filters = Vec::new();
-        for writer in &mut self.columns.writers {
-            let mut chunk = writer.take_chunk();
-            let offset = self.output.position();
-            let place = (self.contents.row_groups.len(), chunks.len());
-            self.contents.sealer.chunk(place, &mut chunk, &mut self.output)?;
-            filters.extend(chunk.bloom_filter.map(|filter| (chunks.len(), filter)));
-            chunks.push(WrittenChunk { offset, bloom_filter: None, summary: chunk.summary });
-        }
-        // Filters follow their row group, so that they need not be held to the end.
-        for (column, filter) in filters {
-            let start = self.output.position();
-            self.output.put(&filter)?;
-            chunks[column].bloom_filter = Some(start..self.output.position());
-        }
-        self.contents
-            .row_groups
-            .push(WrittenGroup { rows: std::mem::take(&mut self.group_rows), chunks });
-        Ok(())
+        self.end_row_group()?;
+        self.call(|encoder, sink| {
+            encoder.open_stored(source, accepted)?;
+            for _ in 0..source.copied_columns() {
+                encoder.copy_chunk(source, &mut read, sink)?;
+            }
+            while encoder.write_part(sink)? {}
+            Ok(())
+        })
     }
 
     /// Writes the last row group and the footer. A path then gets its file.
-    pub fn finish(mut self) -> Result<Summary> {
+    pub fn finish(self) -> Result<Summary> {
+        Ok(self.close()?.summary)
+    }
+
+    /// Like [`finish`](Self::finish), and gives back the sink.
+    pub fn into_inner(self) -> Result<W> {
+        Ok(self.close()?.sink)
+    }
+
+    /// Like [`finish`](Self::finish), and gives back the sink and the footer.
+    pub fn close(mut self) -> Result<Finished<W>> {
         self.end_row_group()?;
-        drop(self.columns);
-        self.output.put(&self.contents.tail(self.output.position())?)?;
-        let row_groups = self.contents.row_groups.len();
-        let bytes = self.output.position();
-        self.output.commit()?;
-        Ok(Summary { rows: self.rows, row_groups, bytes })
+        let (summary, footer) = self.call(|encoder, sink| {
+            let written = encoder.write_tail(sink)?;
+            sink.flush().map_err(Error::of_sink)?;
+            Ok(written)
+        })?;
+        let (mut sink, _) = self.sink.into_parts();
+        (self.commit)(&mut sink, &self.encoder.cancellation)?;
+        Ok(Finished { sink, summary, footer })
     }
 
-    /// Runs `step`, after whose failure or panic nothing more may be written.
-    fn guarded(&mut self, step: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        if std::mem::replace(&mut self.has_failed, true) {
-            return Err(Error::Failed);
+    /// Runs `steps`, after whose failure or panic nothing more may be written.
+    fn call<T>(
+        &mut self,
+        steps: impl FnOnce(&mut FileEncoder, &mut dyn Write) -> Result<T>,
+    ) -> Result<T> {
+        self.encoder.begin_call()?;
+        match steps(&mut self.encoder, &mut self.sink) {
+            Ok(outcome) => {
+                self.encoder.end_call();
+                Ok(outcome)
+            }
+            Err(Error::Io { path: None, cause }) => {
+                Err(Error::Io { path: self.path.clone(), cause })
+            }
+            Err(other) => Err(other),
         }
-        step(self)?;
-        self.has_failed = false;
-        Ok(())
-    }
-
-    fn name(&self, (column, cause): Failure) -> Error {
-        Error::Column { column: self.contents.schema.column(column).path().join("."), cause }
     }
 }
 
-impl fmt::Debug for Writer<'_> {
+fn write_row_group(encoder: &mut FileEncoder, sink: &mut dyn Write) -> Result<()> {
+    encoder.end_row_group()?;
+    while encoder.write_part(sink)? {}
+    Ok(())
+}
+
+impl<W: Write> fmt::Debug for Writer<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Writer").field("rows", &self.rows).finish_non_exhaustive()
+        f.debug_struct("Writer").field("rows", &self.rows()).finish_non_exhaustive()
     }
 }

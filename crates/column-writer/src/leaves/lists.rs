@@ -1,7 +1,7 @@
 //! Every layout of list, as offsets from zero into just the elements that are written.
 
-use std::iter::once;
 use std::ops::Range;
+use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{ArrayRef, GenericListViewArray, OffsetSizeTrait, UInt64Array};
@@ -9,7 +9,7 @@ use arrow_buffer::{NullBuffer, ScalarBuffer};
 use arrow_schema::DataType;
 use arrow_select::take::take;
 
-use crate::Error;
+use crate::error::Error;
 
 type Elements = Result<(ScalarBuffer<i64>, ArrayRef), Error>;
 
@@ -26,7 +26,7 @@ pub(super) fn elements(array: &ArrayRef, present: Option<&NullBuffer>) -> Elemen
         }
         DataType::Map(..) => {
             let maps = array.as_map();
-            let entries: ArrayRef = std::sync::Arc::new(maps.entries().clone());
+            let entries: ArrayRef = Arc::new(maps.entries().clone());
             by_offsets(maps.value_offsets(), &entries, present)
         }
         DataType::ListView(_) => by_views(array.as_list_view::<i32>(), present),
@@ -48,7 +48,9 @@ fn by_offsets<O: OffsetSizeTrait>(
 ) -> Elements {
     let range = |slot: usize| offsets[slot].as_usize()..offsets[slot + 1].as_usize();
     let absent = present.map(|present| !present.inner());
-    if absent.is_some_and(|absent| absent.set_indices().any(|slot| !range(slot).is_empty())) {
+    let hides_elements =
+        absent.is_some_and(|absent| absent.set_indices().any(|slot| !range(slot).is_empty()));
+    if hides_elements {
         return gather(offsets.len() - 1, range, values, present);
     }
     let first = offsets[0].as_usize();
@@ -75,12 +77,12 @@ fn gather(
     present: Option<&NullBuffer>,
 ) -> Elements {
     let mut indexes = Vec::new();
-    let ends = (0..len).map(|slot| {
+    let mut offsets = vec![0];
+    for slot in 0..len {
         if present.is_none_or(|present| present.is_valid(slot)) {
             indexes.extend(range(slot).map(|index| index as u64));
         }
-        indexes.len() as i64
-    });
-    let offsets = once(0).chain(ends).collect();
-    Ok((offsets, take(values, &UInt64Array::from(indexes), None)?))
+        offsets.push(indexes.len() as i64);
+    }
+    Ok((offsets.into(), take(values, &UInt64Array::from(indexes), None)?))
 }

@@ -7,6 +7,15 @@ use std::collections::BTreeSet;
 
 use lamella_file_metadata::thrift::{BoundingBox, GeospatialStatistics};
 
+const POINT: u32 = 1;
+const LINE_STRING: u32 = 2;
+const POLYGON: u32 = 3;
+const MULTI_POINT: u32 = 4;
+const COLLECTION: u32 = 7;
+
+/// The thousands of a geometry's kind say which axes its points have: XY, XYZ, XYM or XYZM.
+const AXES: [&[usize]; 4] = [&[0, 1], &[0, 1, 2], &[0, 1, 3], &[0, 1, 2, 3]];
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Extent {
     /// The range of x, y, z and m.
@@ -18,22 +27,32 @@ pub(crate) struct Extent {
 
 impl Extent {
     pub fn add(&mut self, wkb: &[u8]) {
-        self.is_unknown |= self.geometry(&mut Cursor { wkb, is_big_endian: false }).is_none();
+        let mut cursor = Cursor { wkb, is_big_endian: false };
+        if self.geometry(&mut cursor).is_none() {
+            self.is_unknown = true;
+        }
     }
 
     fn geometry(&mut self, cursor: &mut Cursor<'_>) -> Option<()> {
         let mut pending = 1u64;
         let mut is_outermost = true;
         while pending > 0 {
-            cursor.is_big_endian = cursor.take::<1>().filter(|&[order]| order <= 1)? == [0];
+            cursor.is_big_endian = match cursor.take()? {
+                [0] => true,
+                [1] => false,
+                _ => return None,
+            };
             let kind = cursor.count()?;
-            let axes = [&[0, 1][..], &[0, 1, 2], &[0, 1, 3], &[0, 1, 2, 3]];
-            let axes = *axes.get(kind as usize / 1000)?;
+            let axes = *AXES.get(kind as usize / 1000)?;
             match kind % 1000 {
-                1 => self.points(cursor, 1, axes)?,
-                2 => self.line(cursor, axes)?,
-                3 => (0..cursor.count()?).try_for_each(|_| self.line(cursor, axes))?,
-                4..=7 => pending += u64::from(cursor.count()?),
+                POINT => self.points(cursor, 1, axes)?,
+                LINE_STRING => self.line(cursor, axes)?,
+                POLYGON => {
+                    for _ring in 0..cursor.count()? {
+                        self.line(cursor, axes)?;
+                    }
+                }
+                MULTI_POINT..=COLLECTION => pending += u64::from(cursor.count()?),
                 _ => return None,
             }
             if std::mem::take(&mut is_outermost) {

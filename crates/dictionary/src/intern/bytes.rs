@@ -41,8 +41,14 @@ struct Entries {
 
 impl Entries {
     #[inline]
+    fn range(&self, index: usize) -> Range<usize> {
+        let start = if index == 0 { 0 } else { self.ends[index - 1] };
+        start..self.ends[index]
+    }
+
+    #[inline]
     fn get(&self, index: usize) -> &[u8] {
-        &self.bytes[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
+        &self.bytes[self.range(index)]
     }
 
     fn push(&mut self, value: &[u8]) -> u32 {
@@ -149,6 +155,17 @@ impl Interner {
     #[inline]
     pub fn entry(&self, index: usize) -> &[u8] {
         self.entries.get(index)
+    }
+
+    /// All the bytes from the start of the value that has `index`, and that value's length. The
+    /// bytes after a short value let it be loaded whole.
+    ///
+    /// # Panics
+    /// If there is none.
+    #[inline]
+    pub fn entry_onward(&self, index: usize) -> (&[u8], usize) {
+        let range = self.entries.range(index);
+        (&self.entries.bytes[range.start..], range.len())
     }
 
     /// The distinct values, joined.

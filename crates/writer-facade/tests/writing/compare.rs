@@ -17,7 +17,7 @@ fn every_encoding_is_tried_with_every_codec() {
     let size = |encoding| {
         trials.iter().find(|it| it.encoding == encoding && it.codec == "none").unwrap().bytes
     };
-    assert_eq!((trials.len(), size("auto")), (10, size("DELTA_BINARY_PACKED")));
+    assert_eq!((trials.len(), size("auto")), (10, size("PLAIN")));
     assert!((32_000..32_100).contains(&size("PLAIN")));
 }
 

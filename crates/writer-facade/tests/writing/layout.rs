@@ -39,11 +39,8 @@ fn each_kind_of_data_gets_its_encoding() {
         (keys, DeltaByteArray),
         (walk, ByteStreamSplit),
     ] {
-        assert_eq!(pages(&batch, &Options::default()), [(best, 1)]);
-        assert!(matches!(
-            pages(&batch, &Options::default().compatible(true))[..],
-            [(Plain | RleDictionary, 1)]
-        ));
+        assert_eq!(pages(&batch, &Options::default().compatible(false)), [(best, 1)]);
+        assert!(matches!(pages(&batch, &Options::default())[..], [(Plain | RleDictionary, 1)]));
     }
 }
 
@@ -52,7 +49,7 @@ fn a_dictionary_that_outgrows_its_limit_is_given_up() {
     let mut random = Random::new(5);
     let batch = numbers(|n| if n < 10_000 { (random.below(4) << 40) as i64 } else { n });
     let options = Options::default().page_rows(5000).dictionary_bytes(1000);
-    assert_eq!(pages(&batch, &options), [(RleDictionary, 3), (DeltaBinaryPacked, 1)]);
+    assert_eq!(pages(&batch, &options), [(RleDictionary, 3), (Plain, 1)]);
 }
 
 #[test]

@@ -1,14 +1,19 @@
 //! Files are written, then read back with the reader.
 
+mod appending;
 mod arrays;
+mod categories;
 mod compare;
 mod files;
 mod kept;
 mod layout;
+mod models;
 mod refusals;
 mod round_trip;
 mod rows;
+mod sinks;
 mod statistics;
+mod stored_types;
 
 use std::sync::Arc;
 
@@ -24,11 +29,11 @@ fn column(array: impl Array + 'static) -> RecordBatch {
 }
 
 fn try_write(batches: &[RecordBatch], options: &Options) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut writer = Writer::new(&mut bytes, batches[0].schema(), options)?;
-    batches.iter().try_for_each(|batch| writer.write(batch))?;
-    writer.finish()?;
-    Ok(bytes)
+    let mut writer = Writer::new(Vec::new(), batches[0].schema(), options)?;
+    for batch in batches {
+        writer.write(batch)?;
+    }
+    writer.into_inner()
 }
 
 fn write(batch: &RecordBatch, options: &Options) -> ParquetFile {

@@ -17,6 +17,7 @@ fn random_options(random: &mut Random) -> Options {
     let options = Options::default()
         .compression(codec.parse().unwrap())
         .page_version([PageVersion::V1, PageVersion::V2][random.below(2)])
+        .compatible(random.one_in(2))
         .page_rows([7, 100, 5000][random.below(3)])
         .page_bytes([50, 1000, 1 << 20][random.below(3)])
         .dictionary_bytes([40, 1 << 20][random.below(2)])
@@ -99,6 +100,24 @@ fn threads_change_no_byte() {
 }
 
 #[test]
+fn threads_that_share_one_column_change_no_byte() {
+    // Text that shrinks, then noise that does not, then text again.
+    let mut random = Random::new(8);
+    let values = (0..3000).map(|row| match row {
+        1000..2000 => random.bytes(1000),
+        _ => format!("{row:01000}").into_bytes(),
+    });
+    let batch = [column(BinaryArray::from_iter_values(values))];
+    for version in [PageVersion::V1, PageVersion::V2] {
+        let options = Options::default().page_bytes(50_000).page_version(version);
+        let alone = try_write(&batch, &options.clone().threads(1)).unwrap();
+        let shared = try_write(&batch, &options.threads(3)).unwrap();
+        assert!(alone == shared);
+        assert_eq!(read(&ParquetFile::from_bytes(shared).unwrap()), batch[0]);
+    }
+}
+
+#[test]
 fn types_that_parquet_lacks_keep_their_values() {
     let stored_as = |batch: RecordBatch, expected| {
         assert_eq!(read(&write(&batch, &Options::default())), expected)
@@ -132,16 +151,6 @@ fn types_that_parquet_lacks_keep_their_values() {
         column(DictionaryArray::new(keys, Arc::new(numbers))),
         column(Int64Array::from(vec![None, None, Some(7)])),
     );
-}
-
-#[test]
-fn categories_keep_their_order() {
-    let sizes = Arc::new(StringArray::from(vec!["small", "medium", "large"]));
-    let batch = column(DictionaryArray::new(Int32Array::from(vec![2, 0, 2]), sizes.clone()));
-    let found = write(&batch, &Options::default()).scan().collect().unwrap();
-    let found = cast::AsArray::as_any_dictionary(found[0].column(0));
-    assert_eq!(found.values().to_data(), sizes.to_data());
-    assert_eq!(found.normalized_keys(), [2, 0, 2]);
 }
 
 #[test]

@@ -188,3 +188,29 @@ fn geometries_get_a_box_and_no_bounds() {
     assert_eq!(chunk(&file).statistics.unwrap().min_value, None);
     assert_eq!(chunk(&written(vec![&point, &point[..9]])).geospatial_statistics, None);
 }
+
+#[test]
+fn the_bounds_of_json_are_whole_documents_or_absent() {
+    let field = Field::new("x", DataType::Utf8, true)
+        .with_metadata([("ARROW:extension:name", "arrow.json")]);
+    let schema = std::sync::Arc::new(Schema::new(vec![field]));
+    let written = |documents: Vec<&str>| {
+        let documents = column(StringArray::from(documents)).columns().to_vec();
+        let batch = RecordBatch::try_new(schema.clone(), documents).unwrap();
+        write(&batch, &Options::default().page_rows(1))
+    };
+    let long = format!("{:?}", "a".repeat(100));
+    let file = written(vec![&long]);
+    assert_eq!(chunk(&file).statistics.unwrap().max_value, Some(long.as_bytes()));
+
+    let file = written(vec![&long, &format!("{:?}", "b".repeat(5000))]);
+    assert_eq!(chunk(&file).statistics.unwrap().max_value, None);
+    assert_eq!(column_index(&file), None);
+}
+
+#[test]
+fn a_bloom_filter_can_be_sized_in_advance() {
+    let options = Options::default().bloom_filter(0.01).bloom_filter_values(5000);
+    let file = write(&column(Int64Array::from(vec![1])), &options);
+    assert!((8192..8224).contains(&chunk(&file).bloom_filter_length.unwrap()));
+}

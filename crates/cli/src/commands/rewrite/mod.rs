@@ -63,7 +63,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         match streams::open(path)? {
             Opened::Arrow(stream) if args.inputs.len() == 1 && args.selection.is_everything() => {
                 let writer = args.create(stream.schema())?;
-                return copy(stream, writer);
+                return writer.fill(stream);
             }
             Opened::Arrow(stream) => files.push(spool.arrow(stream)?),
             Opened::Pipe(bytes) => files.push(spool.parquet(bytes)?),
@@ -96,17 +96,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
             }
         }
     }
-    copy(Progress::along(&mut scan.batches()?).map(|batch| Ok(batch?)), writer)
+    writer.fill(Progress::along(&mut scan.batches()?).map(|batch| Ok(batch?)))
 }
 
 impl Args {
-    fn create(&self, schema: SchemaRef) -> Result<Writer<'static>> {
+    fn create(&self, schema: SchemaRef) -> Result<Destination> {
         let options: Options =
             self.protection.apply(self.flags.options().threads(self.selection.threads()))?;
         let writer = match (self.output == Path::new("-"), self.force) {
-            (true, _) => Writer::new(io::stdout(), schema, &options),
-            (_, true) => Writer::create(&self.output, schema, &options),
-            _ => Writer::create_new(&self.output, schema, &options),
+            (true, _) => Writer::new(io::stdout(), schema, &options).map(Destination::Stdout),
+            (_, true) => Writer::create(&self.output, schema, &options).map(Destination::File),
+            _ => Writer::create_new(&self.output, schema, &options).map(Destination::File),
         };
         writer.map_err(|error| match error {
             lamella_writer::Error::Option(reason) => usage(&crate::terminal::escape(&reason)),
@@ -115,9 +115,31 @@ impl Args {
     }
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is only one")]
+enum Destination {
+    Stdout(Writer<io::Stdout>),
+    File(Writer),
+}
+
+impl Destination {
+    fn set_key_value(&mut self, key: &str, value: &[u8]) {
+        match self {
+            Self::Stdout(writer) => writer.set_key_value(key, value),
+            Self::File(writer) => writer.set_key_value(key, value),
+        }
+    }
+
+    fn fill(self, batches: impl Iterator<Item = Result<RecordBatch>>) -> Result<ExitCode> {
+        match self {
+            Self::Stdout(writer) => copy(batches, writer),
+            Self::File(writer) => copy(batches, writer),
+        }
+    }
+}
+
 fn copy(
     batches: impl Iterator<Item = Result<RecordBatch>>,
-    mut writer: Writer<'_>,
+    mut writer: Writer<impl io::Write>,
 ) -> Result<ExitCode> {
     for batch in batches {
         writer.write(&batch?)?;
