@@ -64,13 +64,14 @@ fn class_of(error: &lamella::Error) -> &'static str {
     match error.kind() {
         _ if error.is_unsupported() => "UnsupportedError",
         ErrorKind::Io(cause) => class_of_io(cause),
-        ErrorKind::Dataset(DatasetError::NoFiles) => "NotFoundError",
-        ErrorKind::Dataset(DatasetError::Changed) => "FileChangedError",
-        ErrorKind::Dataset(DatasetError::Scheme { .. } | DatasetError::TableFormat(_)) => {
-            "UnsupportedError"
-        }
-        ErrorKind::Dataset(DatasetError::Glob(_) | DatasetError::Unsplittable(_))
-        | ErrorKind::Schema(lamella_arrow_mapping::Error::UnknownColumn { .. })
+        ErrorKind::Dataset(cause) => match cause.downcast_ref() {
+            Some(DatasetError::NoFiles) => "NotFoundError",
+            Some(DatasetError::Changed) => "FileChangedError",
+            Some(DatasetError::Scheme { .. } | DatasetError::TableFormat(_)) => "UnsupportedError",
+            Some(DatasetError::Glob(_) | DatasetError::Unsplittable(_)) => "ArgumentError",
+            _ => "InvalidFileError",
+        },
+        ErrorKind::Schema(lamella_arrow_mapping::Error::UnknownColumn { .. })
         | ErrorKind::Footer(lamella::metadata::Error::NoSuchRowGroup { .. })
         | ErrorKind::Filter(_)
         | ErrorKind::NoSuchRow { .. } => "ArgumentError",

@@ -1,27 +1,16 @@
 #![doc = include_str!("../README.md")]
 
-mod batches;
 #[cfg(feature = "dataset")]
 mod dataset;
-#[cfg_attr(not(feature = "encryption"), path = "keyless.rs")]
-mod decrypt;
-mod error;
-mod file;
 pub mod file_reference;
-mod filter;
-mod indexes;
-mod pages;
-mod plan;
 #[cfg(feature = "remote")]
 pub mod remote;
-mod scan;
-mod schedule;
-mod source;
 pub mod variant;
 
 use std::path::Path;
 
 pub use arrow_array::{self, RecordBatch};
+pub use arrow_buffer;
 pub use arrow_schema;
 pub use bytes::Bytes;
 pub use lamella_arrow_mapping::StringLayout;
@@ -33,18 +22,27 @@ pub use lamella_page_header as page;
 pub use lamella_predicate::{self as predicate, Filter, col};
 pub use lamella_schema as schema;
 
-pub use batches::{Batches, Metrics};
 #[cfg(feature = "dataset")]
 pub use dataset::{
     Dataset, DatasetBatches, DatasetError, DatasetOptions, DatasetScan, Partitioning, Split,
 };
-pub use error::{Error, ErrorKind, Place, Result};
-pub use file::{OpenOptions, ParquetFile};
-pub use filter::{Explanation, Finding, GroupReport, Outcome, Pruner, Step};
-pub use indexes::Index;
-pub use pages::{Pages, RawPage};
-pub use scan::Scan;
-pub use source::{FileSource, Source};
+#[cfg(feature = "async")]
+pub use lamella_file_reader::{AsyncBatches, AsyncFile, AsyncSource, BatchStream, unblock};
+pub use lamella_file_reader::{
+    Batches, FileSource, OpenOptions, Pages, ParquetFile, RawPage, Scan,
+};
+pub use lamella_scan::{
+    self as host, ColumnChoice, Error, ErrorKind, Explanation, Finding, GroupReport, HostPredicate,
+    Index, Metrics, Outcome, Place, Pool, Pruner, PruningStep as Step, Result, RowChoice,
+    ScanOptions, Source,
+};
+
+#[cfg(feature = "dataset")]
+impl From<DatasetError> for ErrorKind {
+    fn from(error: DatasetError) -> Self {
+        Self::Dataset(Box::new(error))
+    }
+}
 
 /// Reads all of the file at `path`. To stream it or to choose parts, use [`ParquetFile::scan`].
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<RecordBatch>> {

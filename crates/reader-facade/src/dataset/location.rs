@@ -11,7 +11,7 @@ use bytes::Bytes;
 use percent_encoding::percent_decode_str;
 
 use super::{DatasetError, DatasetOptions};
-use crate::file::TAIL;
+use crate::host::TAIL_BYTES as TAIL;
 use crate::{Error, FileSource, OpenOptions, ParquetFile, Result, Source};
 
 #[derive(Clone)]

@@ -111,7 +111,7 @@ fn sight_all(scan: &DatasetScan, numbers: Vec<usize>, sightings: &mut Vec<Sighti
         let mut sighting = sighting?;
         sighting.opened = sighting.opened.filter(|opened| {
             // A parsed footer takes about as much again as its bytes.
-            bytes += 2 * opened.file.opening_bytes();
+            bytes += 2 * opened.file.info().opening_range().count() as u64;
             descriptors += usize::from(opened.holds_descriptor);
             bytes < KEPT_BYTES && (descriptors < KEPT_DESCRIPTORS || !opened.holds_descriptor)
         });
