@@ -1,13 +1,14 @@
+//! `lamella compare`: what each codec and encoding would do for a file.
+
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroU64;
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use console::Alignment::{Left, Right};
 use indicatif::{HumanBytes, HumanCount};
 use lamella_writer::Compression;
-use lamella_writer::compare::{Comparison, Plan, Recommendation, Trial, compare};
+use lamella_writer::compare::{Comparison, Plan, Trial, compare};
 
 use crate::input::{Input, split_names};
 use crate::output::table::{Column, draw};
@@ -45,7 +46,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         plan.codecs = args.codecs;
     }
     let comparison = compare(&args.input.open()?, &plan)?;
-    let command = command(&args.input.files[0], &comparison.recommended);
+    let command = comparison.recommended.command(&args.input.files[0]);
 
     let mut out = BufWriter::new(io::stdout().lock());
     if args.json {
@@ -53,35 +54,42 @@ pub fn run(args: Args) -> Result<ExitCode> {
         json["recommended"]["command"] = command.into();
         writeln!(out, "{}", escape_lines(&serde_json::to_string_pretty(&json)?))?;
     } else {
-        report(&comparison, &mut out)?;
-        writeln!(out, "\n{}\n\n{}", comparison.recommended.reason, escape(&command))?;
+        print_trials(&comparison, &mut out)?;
+        print_advice(&comparison, &mut out)?;
+        writeln!(out, "\n{}", escape(&command))?;
     }
     out.flush()?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn report(comparison: &Comparison, out: &mut impl Write) -> io::Result<()> {
+fn print_trials(comparison: &Comparison, out: &mut impl Write) -> io::Result<()> {
     let sampled = HumanCount(comparison.sampled_rows);
     let rows = HumanCount(comparison.rows);
     writeln!(out, "A sample of {sampled} of {rows} rows, on one thread.")?;
-    writeln!(out, "Each cell has the size, then the milliseconds to write and to read.")?;
+    writeln!(out, "Each cell has the sample's size, then the milliseconds to write and to read.")?;
     let codecs = comparison.codecs.len();
     for column in &comparison.columns {
         writeln!(out, "\n{} ({})", escape(&column.name), column.physical_type)?;
-        table(&column.trials, codecs, out)?;
+        print_table(&column.trials, codecs, out)?;
     }
     if comparison.columns_left_out > 0 {
         let more = HumanCount(comparison.columns_left_out as u64);
         writeln!(out, "\n{more} more columns were not tried alone: name them with --columns.")?;
     }
-    writeln!(out, "\nAll columns")?;
-    table(&comparison.codecs, codecs, out)
+    for column in &comparison.skipped {
+        writeln!(out, "\n{} was left out: {}", escape(&column.name), escape(&column.reason))?;
+    }
+    writeln!(out, "\nAll sampled columns")?;
+    print_table(&comparison.codecs, codecs, out)
 }
 
 /// A row for each of the `codecs`, and a column for each encoding.
-fn table(trials: &[Trial], codecs: usize, out: &mut impl Write) -> io::Result<()> {
-    let mut columns = vec![Column::new("codec", Left)];
-    trials[..codecs].iter().for_each(|trial| columns[0].push(&trial.codec));
+fn print_table(trials: &[Trial], codecs: usize, out: &mut impl Write) -> io::Result<()> {
+    let mut names = Column::new("codec", Left);
+    for trial in &trials[..codecs] {
+        names.push(&trial.codec);
+    }
+    let mut columns = vec![names];
     for trials in trials.chunks(codecs) {
         let mut column = Column::new(&trials[0].encoding.to_lowercase(), Right);
         for Trial { bytes, write_seconds, read_seconds, .. } in trials {
@@ -91,34 +99,35 @@ fn table(trials: &[Trial], codecs: usize, out: &mut impl Write) -> io::Result<()
         }
         columns.push(column);
     }
-    draw(&columns, None, out).map(drop)
+    if trials[0].estimated_file_bytes.is_some() {
+        let mut column = Column::new("whole file, about", Right);
+        for bytes in trials.iter().filter_map(|trial| trial.estimated_file_bytes) {
+            column.push(&HumanBytes(bytes).to_string());
+        }
+        columns.push(column);
+    }
+    draw(&columns, None, out)?;
+    Ok(())
 }
 
-/// The `rewrite` command for `advice`, quoted for a shell.
-fn command(input: &Path, advice: &Recommendation) -> String {
-    let name = input.to_string_lossy();
-    let (input, output) = match input.is_file() {
-        true => (name.as_ref(), input.with_extension("new.parquet").display().to_string()),
-        // A URL may hold a secret, and a pipe has been used up.
-        false => ("IN", "OUT".into()),
-    };
-    let path = |path: &str| if path.starts_with('-') { format!("./{path}") } else { path.into() };
-    let mut words = vec![path(input), path(&output), "--codec".into(), advice.codec.clone()];
-    for (names, encoding) in &advice.encodings {
-        let is_bare =
-            |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-        let names = names.iter().map(|name| match is_bare(name) {
-            true => name.clone(),
-            false => format!("\"{}\"", name.replace('"', "\"\"")),
-        });
-        let column = names.collect::<Vec<_>>().join(".");
-        words.extend(["--encoding".into(), format!("{column}={}", encoding.to_lowercase())]);
+fn print_advice(comparison: &Comparison, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "\n{}", comparison.recommended.reason)?;
+    let Some(savings) = comparison.savings else { return Ok(()) };
+    let today = HumanBytes(comparison.file_bytes);
+    let compatible = HumanBytes(savings.compatible_bytes);
+    writeln!(out, "The file has {today}. The command below makes it about {compatible}.")?;
+
+    let percent = 100.0 * (1.0 - savings.smallest_bytes as f64 / savings.compatible_bytes as f64);
+    if percent < 1.0 {
+        return writeln!(
+            out,
+            "The smaller encodings of --no-compatible would save under 1% of that."
+        );
     }
-    let quoted = words.iter().map(|word| {
-        match word.chars().all(|c| c.is_alphanumeric() || "_-./:=".contains(c)) {
-            true => word.clone(),
-            false => format!("'{}'", word.replace('\'', r"'\''")),
-        }
-    });
-    format!("lamella rewrite {}", quoted.collect::<Vec<_>>().join(" "))
+    writeln!(
+        out,
+        "Adding --no-compatible would save {percent:.0}% of that and make it about {}, \
+         but some readers lack those encodings.",
+        HumanBytes(savings.smallest_bytes)
+    )
 }
