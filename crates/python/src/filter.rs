@@ -1,70 +1,78 @@
 //! Filters from SQL, or from the tree that `_filters.py` makes of pyarrow's tuples.
 
-use lamella::predicate::{Comparison, Literal, Test};
+use lamella::predicate::{Column, Comparison, Literal, Test};
 use lamella::{Filter, col};
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::{PyBool, PyBytes, PyFloat, PyInt, PyString};
 
 use crate::error::{Result, argument};
 
-#[derive(FromPyObject)]
-pub enum Tree {
-    Sql(String),
-    /// `and`, `or` or `not`, and its operands.
-    Logic(String, Vec<Tree>),
-    /// A column, an operator and its values.
-    Test(String, String, Vec<Option<Value>>),
-}
-
-#[derive(FromPyObject)]
-pub enum Value {
-    Boolean(bool),
-    Text(String),
-    Bytes(PyBackedBytes),
-    Number {
-        #[pyo3(attribute)]
-        digits: String,
-    },
-}
-
-impl Tree {
-    pub fn into_filter(self) -> Result<Filter> {
-        Ok(match self {
-            Self::Sql(text) => text.parse()?,
-            Self::Logic(word, parts) => {
-                let parts = parts.into_iter().map(Self::into_filter).collect::<Result<_>>()?;
-                match word.as_str() {
-                    "and" => Filter::And(parts),
-                    "or" => Filter::Or(parts),
-                    // Unlike SQL's, it keeps the rows for which its operand is null.
-                    _ => !Filter::And(parts).is_true(),
-                }
-            }
-            Self::Test(column, operator, values) => {
-                let mut values: Vec<_> = values.into_iter().map(literal).collect();
-                let mut compare = |how| Test::Compare(how, values.pop().unwrap_or(Literal::Null));
-                let test = match operator.as_str() {
-                    "=" | "==" => compare(Comparison::Eq),
-                    "!=" => compare(Comparison::NotEq),
-                    "<" => compare(Comparison::Lt),
-                    "<=" => compare(Comparison::LtEq),
-                    ">" => compare(Comparison::Gt),
-                    ">=" => compare(Comparison::GtEq),
-                    "in" => Test::In(values),
-                    "is null" => Test::IsNull,
-                    _ => return Err(argument(format!("{operator:?} is not an operator"))),
-                };
-                Filter::Test(col(column), test)
-            }
-        })
+/// A tree is SQL text, `(word, trees)` for `and`, `or` and `not`, or `(column, operator, values)`.
+pub fn from_tree(tree: &Bound<'_, PyAny>) -> Result<Filter> {
+    if let Ok(sql) = tree.cast::<PyString>() {
+        return Ok(sql.to_str()?.parse()?);
     }
+    if tree.len()? == 2 {
+        let (word, operands): (String, Vec<Bound<'_, PyAny>>) = tree.extract()?;
+        let operands = operands.iter().map(from_tree).collect::<Result<_>>()?;
+        return match word.as_str() {
+            "and" => Ok(Filter::And(operands)),
+            "or" => Ok(Filter::Or(operands)),
+            // Unlike SQL's, it keeps the rows for which its operand is null.
+            "not" => Ok(!Filter::And(operands).is_true()),
+            _ => Err(argument(format!("{word:?} does not combine filters"))),
+        };
+    }
+    let (name, operator, values): (String, String, Vec<Bound<'_, PyAny>>) = tree.extract()?;
+    let values = values.iter().map(literal).collect::<Result<_>>()?;
+    test(col(name), &operator, values)
 }
 
-fn literal(value: Option<Value>) -> Literal {
-    value.map_or(Literal::Null, |value| match value {
-        Value::Boolean(value) => value.into(),
-        Value::Text(text) => text.into(),
-        Value::Bytes(bytes) => bytes[..].into(),
-        Value::Number { digits } => Literal::Number(digits),
-    })
+fn test(column: Column, operator: &str, mut values: Vec<Literal>) -> Result<Filter> {
+    let comparison = match operator {
+        "in" => return Ok(Filter::Test(column, Test::In(values))),
+        "is null" => return Ok(column.is_null()),
+        "=" | "==" => Comparison::Eq,
+        "!=" => Comparison::NotEq,
+        "<" => Comparison::Lt,
+        "<=" => Comparison::LtEq,
+        ">" => Comparison::Gt,
+        ">=" => Comparison::GtEq,
+        _ => return Err(argument(format!("{operator:?} is not an operator"))),
+    };
+    let value = values.pop().unwrap_or(Literal::Null);
+    Ok(Filter::Test(column, Test::Compare(comparison, value)))
+}
+
+/// Converts a `_filters.Value`.
+fn literal(value: &Bound<'_, PyAny>) -> Result<Literal> {
+    if value.is_none() {
+        return Ok(Literal::Null);
+    }
+    if let Ok(boolean) = value.cast::<PyBool>() {
+        return Ok(boolean.is_true().into());
+    }
+    if value.is_instance_of::<PyInt>() {
+        return Ok(match value.extract::<i64>() {
+            Ok(small) => small.into(),
+            Err(_) => Literal::Number(value.str()?.to_str()?.into()),
+        });
+    }
+    if let Ok(float) = value.cast::<PyFloat>() {
+        return Ok(float.value().into());
+    }
+    if let Ok(text) = value.cast::<PyString>() {
+        return Ok(text.to_str()?.into());
+    }
+    if let Ok(bytes) = value.cast::<PyBytes>() {
+        return Ok(bytes.as_bytes().into());
+    }
+    let (kind, text): (String, String) = value.extract()?;
+    match kind.as_str() {
+        "number" => Ok(Literal::Number(text)),
+        "date" => Ok(Literal::Date(text)),
+        "timestamp" => Ok(Literal::Timestamp(text)),
+        "duration" => Ok(Literal::Duration(text)),
+        _ => Err(argument(format!("a filter has no values of the kind {kind:?}"))),
+    }
 }

@@ -1,18 +1,27 @@
 //! `lamella._lamella`, on which the Python package in `python/lamella` is built.
 //!
-//! Arrow data crosses in both directions by the PyCapsule protocol, so nothing here knows pyarrow.
+//! Arrow data crosses in both directions by the PyCapsule protocol, so nothing here needs pyarrow.
 
 mod batches;
+mod chunk_metadata;
+mod column_schema;
+mod dict;
+mod encryption;
 mod error;
 mod file_object;
 mod filter;
+mod footer;
 mod gil;
-mod metadata;
-mod narrow;
+mod input;
+mod keys;
+mod pending;
 mod query;
+mod sink;
 mod source;
 mod stream;
+mod types;
 mod write;
+mod write_options;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -22,10 +31,15 @@ mod _lamella {
     #[pymodule_export]
     use crate::{
         batches::Batches,
+        encryption::{Decryption, Encryption},
+        footer::{Footer, leaf_paths},
+        input::Input,
+        keys::widen_keys,
         query::{Query, read_split},
+        sink::{remove, write_bytes},
         source::Source,
         stream::Stream,
-        write::{remove, write},
+        write::Writer,
     };
 
     #[pymodule_export]

@@ -1,57 +1,21 @@
 //! A read that has been described, and the ways to run it.
 
-use arrow_schema::{SchemaRef, TimeUnit};
-use lamella::{DatasetBatches, DatasetOptions, DatasetScan, Scan, Split, StringLayout};
+use arrow_schema::SchemaRef;
+use lamella::{DatasetBatches, DatasetOptions, DatasetScan, ScanOptions, Split};
 use pyo3::prelude::*;
 
 use crate::batches::Batches;
 use crate::error::{Result, argument};
-use crate::filter::Tree;
 use crate::gil::{self, Interrupt};
-use crate::narrow;
+use crate::input::import_schema;
+use crate::pending::PendingScan;
 use crate::source::{Source, StorageOptions, store_options};
 use crate::stream::Stream;
+use crate::types::{self, TypeChoices};
+use crate::{filter, keys};
 
-/// `_options.Decoding`: the options of each file's scan.
-#[derive(FromPyObject)]
-pub struct Decoding {
-    strings: String,
-    int96_unit: Option<String>,
-    verify_checksums: bool,
-    threads: usize,
-    batch_rows: Option<usize>,
-    row_groups: Option<Vec<usize>>,
-    rows: Option<Vec<u64>>,
-}
-
-impl Decoding {
-    fn each_file(self) -> Result<impl Fn(Scan) -> Scan + Send + Sync + 'static> {
-        let strings = match self.strings.as_str() {
-            "stored" => StringLayout::Stored,
-            "view" => StringLayout::View,
-            "large" => StringLayout::LargeOffsets,
-            "dictionary" => StringLayout::Dictionary,
-            "bytes" => StringLayout::Bytes,
-            other => Err(argument(format!(
-                "strings is stored, view, large, dictionary or bytes, not {other:?}"
-            )))?,
-        };
-        let int96_unit = match self.int96_unit.as_deref() {
-            None => None,
-            Some("s") => Some(TimeUnit::Second),
-            Some("ms") => Some(TimeUnit::Millisecond),
-            Some("us") => Some(TimeUnit::Microsecond),
-            Some("ns") => Some(TimeUnit::Nanosecond),
-            Some(other) => Err(argument(format!("a unit is s, ms, us or ns, not {other:?}")))?,
-        };
-        Ok(move |mut scan: Scan| {
-            scan = scan.strings(strings).verify_checksums(self.verify_checksums);
-            scan = int96_unit.into_iter().fold(scan, Scan::int96_unit);
-            scan = self.batch_rows.into_iter().fold(scan, Scan::batch_rows);
-            scan = self.row_groups.iter().cloned().fold(scan, Scan::row_groups);
-            self.rows.iter().cloned().fold(scan, Scan::take)
-        })
-    }
+fn scan_options(json: &str) -> Result<ScanOptions> {
+    serde_json::from_str(json).map_err(argument)
 }
 
 #[pyclass(frozen)]
@@ -59,88 +23,80 @@ impl Decoding {
 pub struct Query {
     source: Source,
     scan: DatasetScan,
+    types: TypeChoices,
     /// Whether it may go through many rows for one batch.
     is_filtered: bool,
 }
 
 impl Query {
     fn may_stall(&self) -> bool {
-        self.source.may_stall || self.is_filtered && !self.source.calls_python
+        let may_search_long = self.is_filtered && !self.source.is_small;
+        self.source.may_stall || may_search_long && !self.source.calls_python
     }
 
-    /// `schema` with pyarrow's dictionary keys, if those may differ.
-    fn narrow_schema(&self, schema: &SchemaRef) -> Result<Option<SchemaRef>> {
-        let narrow = || narrow::as_written(schema, self.source.first_file()?.footer());
-        narrow::has_dictionaries(schema).then(narrow).transpose()
+    /// The schema that Python gets for batches that are decoded into `decoded`.
+    fn result_schema(&self, decoded: &SchemaRef, like_pyarrow: bool) -> SchemaRef {
+        let chosen = self.types.apply(decoded);
+        if like_pyarrow { types::with_plain_dictionary_values(&chosen) } else { chosen }
     }
 }
 
 #[pymethods]
 impl Query {
+    /// `options` is a `ScanOptions` as JSON. The files are cast to `schema` if there is one.
     #[new]
     fn new(
         source: &Source,
         columns: Option<Vec<String>>,
-        filter: Option<Tree>,
-        decoding: Decoding,
+        filter: Option<Bound<'_, PyAny>>,
+        options: &str,
+        types: TypeChoices,
+        schema: Option<Bound<'_, PyAny>>,
     ) -> Result<Self> {
-        let mut scan =
-            source.dataset.scan().threads(decoding.threads).each_file(decoding.each_file()?);
-        let is_filtered = filter.is_some();
-        scan = columns.into_iter().fold(scan, DatasetScan::columns);
-        scan =
-            filter.map(Tree::into_filter).transpose()?.into_iter().fold(scan, DatasetScan::filter);
-        Ok(Self { source: source.clone(), scan, is_filtered })
+        let mut scan = source.dataset.scan().options(scan_options(options)?);
+        if let Some(columns) = columns {
+            scan = scan.columns(columns);
+        }
+        if let Some(tree) = &filter {
+            scan = scan.filter(filter::from_tree(tree)?);
+        }
+        if let Some(schema) = schema {
+            scan = scan.with_schema(import_schema(&schema)?)?;
+        }
+        Ok(Self { source: source.clone(), scan, types, is_filtered: filter.is_some() })
     }
 
-    /// No rows, and the schema: with pyarrow's dictionary keys if `narrow`.
-    fn schema(&self, py: Python<'_>, narrow: bool) -> Result<Batches> {
-        let query = self.clone();
-        gil::release(py, self.source.may_stall, move |_| {
-            let schema = query.scan.schema()?;
-            let narrow = if narrow { query.narrow_schema(&schema)? } else { None };
-            Ok(Batches::new(narrow.unwrap_or(schema), Vec::new()))
-        })
+    /// No rows, and the schema.
+    fn schema(&self, py: Python<'_>, like_pyarrow: bool) -> Result<Batches> {
+        let scan = self.scan.clone();
+        let decoded = gil::release(py, self.source.may_stall, move |_| Ok(scan.schema()?))?;
+        Ok(Batches::empty(self.result_schema(&decoded, like_pyarrow)))
     }
 
-    /// Whether the column or struct field called `name` holds floats.
-    fn holds_floats(&self, py: Python<'_>, name: String) -> Result<bool> {
-        let source = self.source.clone();
-        gil::release(py, source.may_stall, move |_| {
-            let is_float = |schema: SchemaRef| {
-                let field = lamella::col(&name).resolve(schema.fields()).ok();
-                field
-                    .map(|(_, field)| field.data_type().clone())
-                    .filter(|it| !it.is_null())
-                    .map(|it| it.is_floating())
-            };
-            // The first file nearly always knows. A wrong name is left for the read to report.
-            let first =
-                source.first_file()?.scan().columns([&name]).schema().ok().and_then(is_float);
-            let any = || source.dataset.scan().columns([&name]).schema().ok().and_then(is_float);
-            Ok(first.or_else(any).unwrap_or(false))
-        })
+    /// The number of rows, from the footers alone where they settle it.
+    fn count(&self, py: Python<'_>) -> Result<u64> {
+        let scan = self.scan.clone();
+        gil::release(py, self.may_stall(), move |_| scan.count())
     }
 
     fn read(&self, py: Python<'_>) -> Result<Batches> {
         let query = self.clone();
         gil::release(py, self.may_stall(), move |interrupt| {
             let batches = query.scan.clone().batches()?;
-            let narrow = query.narrow_schema(&batches.schema())?;
-            collect(batches, narrow, interrupt)
+            let schema = query.result_schema(&batches.schema(), true);
+            collect(batches, schema, interrupt)
         })
     }
 
-    fn stream(&self, py: Python<'_>, narrow: bool) -> Result<Stream> {
-        let query = self.clone();
-        gil::release(py, self.source.may_stall, move |_| {
+    fn stream(&self, py: Python<'_>, like_pyarrow: bool) -> Result<Stream> {
+        let mut scan = self.scan.clone();
+        if self.source.calls_python {
             // Threads that need the GIL could not be stopped, or waited for, by one that has it.
-            let scan = query.scan.clone();
-            let batches =
-                if query.source.calls_python { scan.threads(1) } else { scan }.batches()?;
-            let narrow = if narrow { query.narrow_schema(&batches.schema())? } else { None };
-            Ok(Stream::new(batches, narrow, query.may_stall()))
-        })
+            scan = scan.threads(1);
+        }
+        let batches = gil::release(py, self.source.may_stall, |_| Ok(scan.batches()?))?;
+        let schema = self.result_schema(&batches.schema(), like_pyarrow);
+        Ok(Stream::new(batches, schema, self.may_stall()))
     }
 
     /// The schema, and each split as JSON with its bytes.
@@ -148,44 +104,53 @@ impl Query {
         let scan = self.scan.clone();
         gil::release(py, true, move |_| {
             let splits = scan.splits(bytes)?;
-            let schema = splits.first().map_or_else(|| scan.schema(), |it| Ok(it.schema()))?;
-            let send = |it: &Split| Ok((serde_json::to_string(it).map_err(argument)?, it.bytes()));
-            Ok((Batches::new(schema, Vec::new()), splits.iter().map(send).collect::<Result<_>>()?))
+            let schema = match splits.first() {
+                Some(split) => split.schema(),
+                None => scan.schema()?,
+            };
+            let mut described = Vec::with_capacity(splits.len());
+            for split in &splits {
+                described.push((serde_json::to_string(split).map_err(argument)?, split.bytes()));
+            }
+            Ok((Batches::empty(schema), described))
         })
     }
 }
 
-/// Reads the top-level `columns` of a split that `Query.splits` made.
+/// Reads the top-level `columns` of a split that `Query.splits` made. Its rows must also pass the
+/// SQL `filter`.
 #[pyfunction]
+#[pyo3(signature = (split, columns, options, storage, filter = None))]
 pub fn read_split(
     py: Python<'_>,
-    split: String,
+    split: &str,
     columns: Vec<String>,
-    decoding: Decoding,
+    options: &str,
     storage: StorageOptions,
+    filter: Option<&str>,
 ) -> Result<Batches> {
-    let options = DatasetOptions::default().stores(store_options(storage)?);
-    let threads = decoding.threads;
-    let each_file = decoding.each_file()?;
+    let stores = DatasetOptions::default().stores(store_options(storage)?);
+    let options = scan_options(options)?;
+    let split: Split = serde_json::from_str(split).map_err(argument)?;
+    if filter.is_some() {
+        return Err(argument("a split takes no further filter"));
+    }
     gil::release(py, false, move |interrupt| {
-        let split = serde_json::from_str::<Split>(&split).map_err(argument)?.project(&columns)?;
-        collect(split.batches_with(&options, threads, each_file)?, None, interrupt)
+        let batches =
+            split.project(&columns)?.batches_with(&stores, options.threads, move |scan| {
+                scan.with_options(options.clone())
+            })?;
+        let schema = batches.schema();
+        collect(batches, schema, interrupt)
     })
 }
 
-fn collect(
-    batches: DatasetBatches,
-    narrow: Option<SchemaRef>,
-    interrupt: &mut Interrupt,
-) -> Result<Batches> {
-    let mut schema = batches.schema();
+fn collect(batches: DatasetBatches, schema: SchemaRef, interrupt: &Interrupt) -> Result<Batches> {
+    let needs_cast = batches.schema() != schema;
     let mut all = Vec::new();
     for batch in batches {
         interrupt.check()?;
-        all.push(batch?);
+        all.push(if needs_cast { types::cast(batch?, &schema)? } else { batch? });
     }
-    if let Some(narrow) = narrow.filter(|narrow| *narrow != schema) {
-        (schema, all) = narrow::apply(&schema, &narrow, all)?;
-    }
-    Ok(Batches::new(schema, all))
+    keys::widen(schema, all)
 }

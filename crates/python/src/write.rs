@@ -1,146 +1,171 @@
-//! Writing any Arrow stream to a path, to S3 or to a file object.
+//! Writing one file, from any Arrow streams.
 
-use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use arrow_array::RecordBatchReader;
-use arrow_array::ffi_stream::RecordBatchStreamReader;
-use lamella::remote::{self, Upload};
-use lamella_writer::{ColumnOptions, Options, PageVersion, Statistics, Writer, parse_encoding};
+use arrow_array::{RecordBatch, RecordBatchOptions};
+use arrow_schema::{FieldRef, Fields, Schema, SchemaRef};
 use pyo3::prelude::*;
-use pyo3::types::PyCapsule;
+use pyo3::types::PyBytes;
 
-use crate::batches::STREAM;
 use crate::error::{Result, argument};
-use crate::file_object;
-use crate::gil::{self, Interrupt};
-use crate::source::{StorageOptions, store_options};
+use crate::gil::Interrupt;
+use crate::input::{Input, import_schema};
+use crate::sink::{Sink, Target};
+use crate::source::StorageOptions;
+use crate::write_options::Settings;
 
-/// Ctrl-C is looked for after so many values.
-const STEP_VALUES: usize = 32 << 20;
+type FileWriter = lamella_writer::Writer<Sink>;
 
-#[derive(FromPyObject)]
-pub enum Target {
-    Path(PathBuf),
-    File(Py<PyAny>),
+/// What older versions of Spark refuse in a column's name.
+const NOT_IN_SPARK_NAMES: [char; 10] = [' ', ',', ';', '{', '}', '(', ')', '\n', '\t', '='];
+
+#[pyclass(frozen)]
+pub struct Writer {
+    /// Absent while a step is running, and for good once the file is finished or given up.
+    file: Mutex<Option<FileWriter>>,
+    interrupt: Interrupt,
+    may_stall: bool,
+    has_spark_names: bool,
 }
 
-/// `_write.Layout`.
-#[derive(FromPyObject)]
-pub struct Layout {
-    row_group_rows: Option<usize>,
-    threads: usize,
-    file: Choices,
-    columns: Vec<(String, Choices)>,
-}
+#[pymethods]
+impl Writer {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        schema: &Bound<'_, PyAny>,
+        target: Target,
+        settings: Settings,
+        storage: StorageOptions,
+        has_spark_names: bool,
+    ) -> Result<Self> {
+        let mut schema = import_schema(schema)?;
+        if has_spark_names {
+            schema = with_spark_names(&schema);
+        }
+        let interrupt = Interrupt::default();
+        let options = settings.options(&schema, &interrupt)?;
+        let may_stall = target.may_stall();
+        let file = interrupt.run(py, may_stall, move |_| {
+            Ok(FileWriter::new(target.create(storage)?, schema, &options)?)
+        })?;
+        Ok(Self { file: Some(file).into(), interrupt, may_stall, has_spark_names })
+    }
 
-/// `_write.Choices`: what is set for the file, or for one column.
-#[derive(FromPyObject)]
-struct Choices {
-    compression: Option<String>,
-    encoding: Option<String>,
-    dictionary: Option<bool>,
-    dictionary_bytes: Option<usize>,
-    page_bytes: Option<usize>,
-    page_rows: Option<usize>,
-    page_version: Option<u8>,
-    checksums: Option<bool>,
-    statistics: Option<String>,
-    compatible: Option<bool>,
-    bloom_filter: Option<f64>,
-}
+    /// Writes all of `input` and returns its number of rows. A row group ends at `group_rows`.
+    #[pyo3(signature = (input, group_rows = None))]
+    fn write(&self, py: Python<'_>, input: &Input, group_rows: Option<usize>) -> Result<usize> {
+        let mut rows = 0;
+        while let Some(batch) = input.next_batch(py)? {
+            rows += batch.num_rows();
+            self.write_batch(py, batch, group_rows)?;
+        }
+        if rows == 0 {
+            // An input without batches still has a schema, which must fit.
+            self.write_batch(py, RecordBatch::new_empty(input.schema()), None)?;
+        }
+        Ok(rows)
+    }
 
-/// Applies `Choices` to either kind of options, which have the same setters.
-macro_rules! choose {
-    ($options:expr, $choices:expr) => {{
-        let mut options = $options;
-        let choices = $choices;
-        choose!(@ options, choices, dictionary dictionary_bytes page_bytes page_rows checksums compatible bloom_filter);
-        if let Some(name) = choices.compression {
-            options = options.compression(name.parse().map_err(argument)?);
-        }
-        if let Some(name) = choices.encoding {
-            options = options.encoding(parse_encoding(&name)?);
-        }
-        if let Some(version) = choices.page_version {
-            options = options.page_version(if version == 2 { PageVersion::V2 } else { PageVersion::V1 });
-        }
-        match choices.statistics.as_deref() {
-            Some("none") => options.statistics(Statistics::None),
-            Some("chunks") => options.statistics(Statistics::Chunk),
-            Some(_) => options.statistics(Statistics::Page),
-            None => options,
-        }
-    }};
-    (@ $options:ident, $choices:ident, $($name:ident)+) => {$(
-        if let Some(value) = $choices.$name {
-            $options = $options.$name(value);
-        }
-    )+};
-}
+    fn end_row_group(&self, py: Python<'_>) -> Result<()> {
+        self.step(py, |file| Ok(file.end_row_group()?))
+    }
 
-impl Layout {
-    fn options(self) -> Result<Options> {
-        let mut options = choose!(Options::default().threads(self.threads), self.file);
-        options = self.row_group_rows.into_iter().fold(options, Options::row_group_rows);
-        for (name, choices) in self.columns {
-            options = options.column(name, choose!(ColumnOptions::default(), choices));
-        }
-        Ok(options)
+    fn write_empty_row_group(&self, py: Python<'_>) -> Result<()> {
+        self.step(py, |file| Ok(file.end_row_group_even_if_empty()?))
+    }
+
+    fn set_key_value(&self, py: Python<'_>, key: String, value: Vec<u8>) -> Result<()> {
+        self.step(py, |file| {
+            file.set_key_value(key, value);
+            Ok(())
+        })
+    }
+
+    /// Ends the file, puts it in its place, and returns its footer.
+    fn finish<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyBytes>> {
+        let file = self.take()?;
+        let finished = self.interrupt.run(py, self.may_stall, |_| Ok(file.close()?))?;
+        // This is the last moment at which Ctrl-C can keep the old file.
+        py.check_signals()?;
+        let sink = finished.sink;
+        self.interrupt.run(py, self.may_stall, |_| sink.commit())?;
+        Ok(PyBytes::new(py, &finished.footer))
+    }
+
+    /// Gives the file up, unless it is finished.
+    fn discard(&self, py: Python<'_>) {
+        let file = self.lock().take();
+        py.detach(|| drop(file));
+    }
+
+    /// Whether the file has been neither finished, given up nor interrupted.
+    #[getter]
+    fn is_open(&self) -> bool {
+        self.lock().is_some()
     }
 }
 
-#[pyfunction]
-pub fn write(
-    py: Python<'_>,
-    stream: &Bound<'_, PyCapsule>,
-    target: Target,
-    layout: Layout,
-    storage: StorageOptions,
-) -> Result<()> {
-    let stream = stream.pointer_checked(Some(STREAM))?;
-    #[expect(unsafe_code)]
-    // SAFETY: by the protocol, a capsule of this name holds an `ArrowArrayStream`. It is moved out
-    // and marked as released, with the GIL held, so the capsule's destructor leaves it alone.
-    let batches = unsafe { RecordBatchStreamReader::from_raw(stream.cast().as_ptr()) }?;
-    let schema = batches.schema();
-    let options = layout.options()?;
-    let stores = store_options(storage)?;
-    // The stream stays on this thread, since it may be fed by Python code that expects that.
-    gil::release(py, false, move |interrupt| match target {
-        Target::Path(path) => match path.to_str().filter(|text| text.contains("://")) {
-            Some(url) => {
-                let mut upload = Upload::create(url, &stores)?;
-                copy(batches, Writer::new(&mut upload, schema, &options)?, interrupt)?;
-                Ok(upload.finish()?)
-            }
-            None => copy(batches, Writer::create(path, schema, &options)?, interrupt),
-        },
-        Target::File(file) => {
-            copy(batches, Writer::new(file_object::Writer(file), schema, &options)?, interrupt)
+impl Writer {
+    fn lock(&self) -> MutexGuard<'_, Option<FileWriter>> {
+        self.file.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn take(&self) -> Result<FileWriter> {
+        let file = self.lock().take();
+        file.ok_or_else(|| argument("the writer was interrupted, or another thread is using it"))
+    }
+
+    /// Runs `work` without the GIL. Ctrl-C gives the file up.
+    fn step(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut FileWriter) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        let mut file = self.take()?;
+        let (outcome, file) =
+            self.interrupt.run(py, self.may_stall, |_| Ok((work(&mut file), file)))?;
+        *self.lock() = Some(file);
+        outcome
+    }
+
+    fn write_batch(
+        &self,
+        py: Python<'_>,
+        mut batch: RecordBatch,
+        group_rows: Option<usize>,
+    ) -> Result<()> {
+        if self.has_spark_names {
+            let options = RecordBatchOptions::new().with_row_count(Some(batch.num_rows()));
+            let (schema, columns, _) = batch.into_parts();
+            batch =
+                RecordBatch::try_new_with_options(with_spark_names(&schema), columns, &options)?;
         }
-    })
+        self.step(py, move |file| match group_rows {
+            Some(group_rows) => write_in_groups(file, &batch, group_rows),
+            None => Ok(file.write(&batch)?),
+        })
+    }
 }
 
-fn copy(
-    batches: RecordBatchStreamReader,
-    mut writer: Writer<impl std::io::Write>,
-    interrupt: &mut Interrupt,
-) -> Result<()> {
-    for batch in batches {
-        let batch = batch.map_err(argument)?;
-        let step = (STEP_VALUES / batch.num_columns().max(1)).max(1 << 16);
-        for start in (0..batch.num_rows()).step_by(step) {
-            interrupt.check()?;
-            writer.write(&batch.slice(start, step.min(batch.num_rows() - start)))?;
+fn write_in_groups(file: &mut FileWriter, batch: &RecordBatch, group_rows: usize) -> Result<()> {
+    let mut start = 0;
+    while start < batch.num_rows() {
+        if file.open_rows() >= group_rows {
+            file.end_row_group()?;
         }
+        let len = (group_rows - file.open_rows()).min(batch.num_rows() - start);
+        file.write(&batch.slice(start, len))?;
+        start += len;
     }
-    writer.finish()?;
     Ok(())
 }
 
-/// Deletes objects in S3.
-#[pyfunction]
-pub fn remove(py: Python<'_>, urls: Vec<String>, storage: StorageOptions) -> Result<()> {
-    let stores = store_options(storage)?;
-    gil::release(py, true, move |_| Ok(remote::remove(&urls, &stores)?))
+/// The renaming of pyarrow's `flavor="spark"`.
+fn with_spark_names(schema: &Schema) -> SchemaRef {
+    let rename = |field: &FieldRef| {
+        field.as_ref().clone().with_name(field.name().replace(NOT_IN_SPARK_NAMES, "_"))
+    };
+    let fields: Fields = schema.fields().iter().map(rename).collect();
+    Arc::new(Schema::new_with_metadata(fields, schema.metadata().clone()))
 }

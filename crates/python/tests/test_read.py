@@ -61,6 +61,9 @@ def test_dictionary_keys_stay_wide_only_if_they_must(tmp_path: Path) -> None:
     table = lamella.read_table(path)
     assert table.schema.types == [pa.dictionary(pa.int32(), pa.string()), few.type]
     assert table["many"].to_pylist() == many.to_pylist()
+    assert table.to_pandas()["many"].tolist() == many.to_pylist()
+    [batch] = lamella.ParquetFile(path).iter_batches()
+    assert batch["many"].to_pylist() == many.to_pylist()
 
 
 @pytest.fixture(scope="module")
@@ -160,9 +163,7 @@ def test_parquet_file(mixed: Path) -> None:
             assert getattr(ours.metadata, name) == getattr(theirs.metadata, name), name
         for column in range(ours.metadata.num_columns):
             mine, other = (file.metadata.row_group(0).column(column) for file in (ours, theirs))
-            for name in vars(mine).keys() - {"statistics", "encodings"}:
-                assert getattr(mine, name) == getattr(other, name), name
-            assert all(value == getattr(other.statistics, name) for name, value in vars(mine.statistics).items())
+            assert mine.to_dict() == other.to_dict()
     with pytest.raises(ValueError, match="closed"):
         ours.read()
 
@@ -185,8 +186,8 @@ def test_errors_are_typed_and_keep_their_place(tmp_path: Path) -> None:
         lamella.read_table(PENGUINS, filters="species =")
     with pytest.raises(lamella.ArgumentError, match="no store option"):
         lamella.read_table(PENGUINS, storage_options={"colour": "red"})
-    with pytest.raises(TypeError, match="filesystem"):
-        lamella.read_table(PENGUINS, filesystem=None)  # type: ignore[call-arg]
+    with pytest.raises(TypeError, match="colour"):
+        lamella.read_table(PENGUINS, colour=None)  # type: ignore[call-arg]
 
 
 def test_a_file_objects_own_error_comes_through() -> None:

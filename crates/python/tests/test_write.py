@@ -68,7 +68,7 @@ def test_encodings() -> None:
         {"compression_level": 3},
         {"use_dictionary": ["absent"]},
         {"column_encoding": {"s": "DELTA_BINARY_PACKED"}},
-        {"bloom_filter_options": {"s": {"ndv": 5}}},
+        {"bloom_filter_options": {"s": {"ndv": 0}}},
         {"row_group_size": 0},
     ],
     ids=str,
@@ -84,6 +84,77 @@ def test_a_failed_write_leaves_the_old_file(tmp_path: Path) -> None:
         raise RuntimeError("the source broke")
 
     (path := tmp_path / "f").write_text("old")
-    with pytest.raises(lamella.Error, match="the source broke"):
+    with pytest.raises(RuntimeError, match="the source broke"):
         lamella.write_table(pa.RecordBatchReader.from_batches(TABLE.schema, failing()), path)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+def encodings(file: pq.ParquetFile) -> set[str]:
+    group = file.metadata.row_group(0)
+    return {name for number in range(group.num_columns) for name in group.column(number).encodings}
+
+
+def test_only_old_encodings_are_used_unless_others_are_allowed() -> None:
+    table = pa.table({"id": range(0, 10**12, 10**8), "url": [f"https://example.com/{n:08}" for n in range(10_000)]})
+    assert encodings(written(table)) <= {"PLAIN", "RLE", "RLE_DICTIONARY"}
+    assert encodings(written(table, use_dictionary=False)) <= {"PLAIN", "RLE"}
+    assert "DELTA_BINARY_PACKED" in encodings(written(table, compatible=False))
+
+
+def test_polars_columns_of_nothing_but_nulls() -> None:
+    frame = pl.DataFrame({"a": [None, None], "l": [[None], []], "s": [{"x": None, "y": 1}, None]})
+    assert written(frame).read().to_pylist() == frame.to_dicts()
+
+
+def test_an_iterable_of_batches_tables_and_frames() -> None:
+    parts = [TABLE.to_batches()[0], TABLE, pl.DataFrame(TABLE)]
+    assert written(iter(parts)).read() == pa.concat_tables([TABLE] * 3)
+    assert written([], schema=TABLE.schema).read() == TABLE.schema.empty_table()
+    with pytest.raises(lamella.ArgumentError, match="schema="):
+        written([])
+
+
+@pytest.mark.parametrize(
+    ("declared", "given"),
+    [
+        (pa.array([1]), pa.array([3.0])),
+        (pa.array([1]), pa.array(["3"])),
+        (pa.array([1]), pa.array([-3], pa.int32())),
+        (pa.array([1], pa.uint64()), pa.array([-3])),
+        (pa.array([1], pa.timestamp("ms")), pa.array([1], pa.timestamp("ns"))),
+        (pa.array([1], pa.timestamp("us", "UTC")), pa.array([1], pa.timestamp("us"))),
+        (pa.array([1], pa.decimal128(20, 1)), pa.array([1], pa.decimal128(21, 2))),
+        (pa.array([[1]]), pa.array([[3.0]])),
+    ],
+    ids=lambda array: str(array.type),
+)
+def test_a_batch_of_another_type_is_refused(declared: pa.Array, given: pa.Array) -> None:
+    batches = [pa.record_batch({"a": declared}), pa.record_batch({"a": given})]
+    for source in (batches, pa.RecordBatchReader.from_batches(batches[0].schema, batches)):
+        with pytest.raises(ValueError, match="schema|column"):
+            written(source)
+
+
+def test_parquet_writer_goes_on_after_a_refused_batch(tmp_path: Path) -> None:
+    with lamella.ParquetWriter(path := tmp_path / "f", TABLE.schema) as writer:
+        writer.write_table(TABLE, row_group_size=600)
+        with pytest.raises(lamella.ArgumentError, match="columns"):
+            writer.write_table(TABLE.select(["s"]))
+        writer.write_batch(TABLE.to_batches()[0])
+        assert not path.exists()
+    file = pq.ParquetFile(path)
+    assert [file.metadata.row_group(n).num_rows for n in range(file.num_row_groups)] == [600, 400, 1000]
+    assert file.read() == pa.concat_tables([TABLE] * 2)
+
+
+def test_parquet_writer_keeps_the_old_file_if_its_block_fails(tmp_path: Path) -> None:
+    (path := tmp_path / "f").write_text("old")
+    with pytest.raises(ZeroDivisionError), lamella.ParquetWriter(path, TABLE.schema) as writer:
+        writer.write_table(TABLE)
+        raise ZeroDivisionError
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_writer_that_is_never_closed_still_gives_its_file(tmp_path: Path) -> None:
+    lamella.ParquetWriter(tmp_path / "f", TABLE.schema).write_table(TABLE)
+    assert pq.read_table(tmp_path / "f") == TABLE

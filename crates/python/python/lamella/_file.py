@@ -2,32 +2,45 @@
 
 from __future__ import annotations
 
-import json
 import operator
+import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from lamella import _lamella
-from lamella._filters import Filters, query
+from lamella import _pandas
+from lamella._filters import Filters
 from lamella._metadata import FileMetaData
-from lamella._options import (
-    Decoding,
-    Source,
-    StorageOptions,
-    Strings,
-    Unit,
-    names,
-    open_source,
-    positive,
-    pyarrow,
-    threads,
-    to_table,
-)
-from lamella.errors import ArgumentError
+from lamella._options import Source, is_location, names, positive, pyarrow, refuse_unknown, threads
+from lamella._read_options import FILE_OPTIONS, FileOptions
+from lamella._reader import Reader
+from lamella._schema import ParquetSchema, checked_index
+from lamella._sources import open_source
+from lamella.errors import ArgumentError, StorageError, UnsupportedError
 
 if TYPE_CHECKING:
     import pyarrow as pa
+    from typing_extensions import Unpack
+
+
+class ParquetReader:
+    """What pyarrow's `ParquetFile.reader` adds to the file itself: columns by their numbers."""
+
+    def __init__(self, file: ParquetFile) -> None:
+        self._file = file
+
+    @property
+    def metadata(self) -> FileMetaData:
+        return self._file.metadata
+
+    def column_name_idx(self, column_name: str) -> int:
+        """The number of the leaf column that has this path."""
+        return {column.path: number for number, column in enumerate(self._file.schema)}[column_name]
+
+    def read_column(self, column_index: int) -> pa.ChunkedArray:
+        """The top-level column that has this number."""
+        fields = self._file.schema_arrow.names
+        return self._file.read([fields[checked_index(column_index, len(fields), "column")]]).column(0)
 
 
 class ParquetFile:
@@ -37,13 +50,21 @@ class ParquetFile:
         self,
         source: Source,
         *,
-        coerce_int96_timestamp_unit: Unit | None = None,
-        page_checksum_verification: bool = True,
-        strings: Strings = "stored",
-        storage_options: StorageOptions = None,
+        metadata: FileMetaData | None = None,
+        common_metadata: FileMetaData | None = None,
+        **options: Unpack[FileOptions],
     ) -> None:
-        self._opened: _lamella.Source | None = open_source(source, None, storage_options).opened()
-        self._decoding = Decoding(strings, coerce_int96_timestamp_unit, page_checksum_verification)
+        refuse_unknown(options, FILE_OPTIONS)
+        if is_location(source) and options.get("filesystem") is None and os.path.isdir(source):  # type: ignore[arg-type]
+            raise StorageError(f"Cannot open for reading: path '{source!s}' is a directory; use read_table")
+        read_options: Any = {**options, "partitioning": None}
+        opened = open_source(source, read_options).opened()
+        self._reader: Reader | None = Reader(opened, read_options)
+        self._file_object: Any = source if hasattr(source, "read") else None
+        self.metadata = FileMetaData._read(opened.footer())
+        self.common_metadata = common_metadata
+        if metadata is not None and metadata._footer.to_bytes() != opened.footer().to_bytes():
+            raise UnsupportedError("metadata= must be the file's own footer")
 
     def __enter__(self) -> ParquetFile:  # noqa: PYI034 (Self needs Python 3.11)
         return self
@@ -51,22 +72,28 @@ class ParquetFile:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def close(self) -> None:
-        """Lets go of the file. A file object stays open."""
-        self._opened = None
-        self.__dict__.pop("metadata", None)
+    def close(self, force: bool = False) -> None:
+        """Lets go of the file. A file object stays open and usable, unless `force`."""
+        if self._file_object is None or force:
+            self._reader = None
+        if self._file_object is not None and force:
+            self._file_object.close()
 
     @property
     def closed(self) -> bool:
-        return self._opened is None
+        return self._reader is None or bool(getattr(self._file_object, "closed", False))
 
-    @cached_property
-    def metadata(self) -> FileMetaData:
-        return FileMetaData.of(self._source())
+    @property
+    def reader(self) -> ParquetReader:
+        return ParquetReader(self)
+
+    @property
+    def schema(self) -> ParquetSchema:
+        return self.metadata.schema
 
     @cached_property
     def schema_arrow(self) -> pa.Schema:
-        return pyarrow().schema(self._query(None, True, False).schema(True))
+        return self._open_reader().schema()
 
     @property
     def num_row_groups(self) -> int:
@@ -80,7 +107,8 @@ class ParquetFile:
         *,
         filters: Filters = None,
     ) -> pa.Table:
-        return to_table(self._query(columns, use_threads, use_pandas_metadata, filters).read())
+        wanted = self._columns(columns, use_pandas_metadata)
+        return self._open_reader().table(wanted, filters, threads=threads(use_threads))
 
     def read_row_group(
         self, i: int, columns: Iterable[str] | None = None, use_threads: bool = True, use_pandas_metadata: bool = False
@@ -94,7 +122,8 @@ class ParquetFile:
         use_threads: bool = True,
         use_pandas_metadata: bool = False,
     ) -> pa.Table:
-        return to_table(self._query(columns, use_threads, use_pandas_metadata, row_groups=numbers(row_groups)).read())
+        wanted = self._columns(columns, use_pandas_metadata)
+        return self._open_reader().table(wanted, threads=threads(use_threads), row_groups=numbers(row_groups))
 
     def iter_batches(
         self,
@@ -106,18 +135,25 @@ class ParquetFile:
         *,
         filters: Filters = None,
     ) -> Iterator[pa.RecordBatch]:
-        """Batches of at most `batch_size` rows. One also ends with its row group."""
-        groups = None if row_groups is None else numbers(row_groups)
-        rows = positive("batch_size", batch_size)
-        read = self._query(columns, use_threads, use_pandas_metadata, filters, batch_rows=rows, row_groups=groups)
-        reader = pyarrow().RecordBatchReader
-        return (reader.from_stream(batch).read_next_batch() for batch in read.stream(True))
+        """Batches of `batch_size` rows, across row groups and under a filter. Only the last may have fewer."""
+        return self._open_reader().batches(
+            self._columns(columns, use_pandas_metadata),
+            filters,
+            threads=threads(use_threads),
+            batch_rows=positive("batch_size", batch_size),
+            row_groups=None if row_groups is None else numbers(row_groups),
+        )
+
+    def scan_contents(self, columns: Iterable[str] | None = None, batch_size: int = 65536) -> int:
+        """Decodes the columns, keeps nothing, and returns the number of rows."""
+        query = self._open_reader().query(names(columns), batch_rows=positive("batch_size", batch_size))
+        return sum(batch.num_rows for batch in query.stream(False))
 
     def take(self, indices: Iterable[int], columns: Iterable[str] | None = None, use_threads: bool = True) -> pa.Table:
         """The rows with these numbers, in this order. Only their pages are read."""
         asked = numbers(indices)
         rows = sorted(set(asked))
-        table = to_table(self._query(columns, use_threads, False, rows=rows).read())
+        table = self._open_reader().table(names(columns), threads=threads(use_threads), rows={"numbers": rows})
         if asked == rows:
             return table
         places = {row: place for place, row in enumerate(rows)}
@@ -127,18 +163,18 @@ class ParquetFile:
             # pyarrow cannot take from string views.
             return pyarrow().concat_tables(table.slice(places[row], 1) for row in asked).combine_chunks()
 
-    def _source(self) -> _lamella.Source:
-        if self._opened is None:
+    def _open_reader(self) -> Reader:
+        if self._reader is None:
             raise ArgumentError("the file is closed")
-        return self._opened
+        return self._reader
 
-    def _query(
-        self, columns: Iterable[str] | None, use_threads: bool, with_index: bool, filters: Filters = None, **rest: Any
-    ) -> _lamella.Query:
+    def _columns(self, columns: Iterable[str] | None, with_index: bool) -> list[str] | None:
         wanted = names(columns)
-        if wanted is not None and with_index:
-            wanted += index_columns(self._source())
-        return query(self._source(), wanted, filters, self._decoding._replace(threads=threads(use_threads), **rest))
+        if wanted is None or not with_index:
+            return wanted
+        footers = [each for each in (self.metadata, self.common_metadata) if each is not None]
+        notes = ((footer.metadata or {}).get(_pandas.KEY) for footer in footers)
+        return wanted + _pandas.index_columns(next(filter(None, notes), None))
 
 
 def numbers(values: Iterable[int]) -> list[int]:
@@ -148,7 +184,8 @@ def numbers(values: Iterable[int]) -> list[int]:
     return result
 
 
-def index_columns(source: _lamella.Source) -> list[str]:
-    """The columns that pandas made of an index, by the word of the first file."""
-    pandas = json.loads(dict(source.file_metadata()["metadata"]).get(b"pandas", "{}"))
-    return [name for name in pandas.get("index_columns", ()) if isinstance(name, str)]
+def read_metadata(
+    where: Source, memory_map: bool = False, decryption_properties: Any = None, filesystem: Any = None, **options: Any
+) -> FileMetaData:
+    """The footer of one file."""
+    return ParquetFile(where, decryption_properties=decryption_properties, filesystem=filesystem, **options).metadata

@@ -1,9 +1,10 @@
-"""Arguments that several functions share."""
+"""Arguments that reading and writing share."""
 
-import io
+from __future__ import annotations
+
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from typing import IO, Any, Literal, NamedTuple, TypeAlias
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import IO, Any, Literal, TypeAlias
 
 from lamella import _lamella
 from lamella.errors import ArgumentError
@@ -13,32 +14,35 @@ Source: TypeAlias = Location | Sequence[Location] | bytes | bytearray | memoryvi
 StorageOptions: TypeAlias = Mapping[str, str | int | bool | None] | None
 Strings: TypeAlias = Literal["stored", "view", "large", "dictionary", "bytes"]
 Unit: TypeAlias = Literal["s", "ms", "us", "ns"]
-Partitioning: TypeAlias = Literal["hive"] | None
+# "hive", None, the names of folder levels, or what `pyarrow.dataset.partitioning` returns.
+Partitioning: TypeAlias = Any
 
 # fsspec's names, which pandas and Dask have made familiar.
 ALIASES = {"key": "access_key_id", "secret": "secret_access_key", "anon": "skip_signature", "region_name": "region"}
 
 
-class Decoding(NamedTuple):
-    """The options of each file's scan."""
-
-    strings: Strings = "stored"
-    int96_unit: Unit | None = None
-    verify_checksums: bool = True
-    threads: int = 0
-    batch_rows: int | None = None
-    row_groups: list[int] | None = None
-    rows: list[int] | None = None
+def threads(use_threads: bool | None) -> int:
+    """The native module's thread count, in which 0 means one for each core."""
+    return 0 if use_threads or use_threads is None else 1
 
 
-def threads(use_threads: bool) -> int:
-    return 0 if use_threads else 1
-
-
-def positive(name: str, value: int | None) -> int | None:
-    if value is not None and value <= 0:
+def positive(name: str, value: float | None) -> int | None:
+    if value is None:
+        return None
+    if value < 1:
         raise ArgumentError(f"{name} must be above 0, not {value}")
-    return value
+    return int(value)
+
+
+def refuse_unknown(options: Mapping[str, Any], known: Collection[str]) -> None:
+    for name in options:
+        if name not in known:
+            raise TypeError(f"got an unexpected keyword argument {name!r}")
+
+
+def require_type(name: str, value: object, expected: type) -> None:
+    if not isinstance(value, expected):
+        raise TypeError(f"Argument {name!r} has incorrect type: {type(value).__name__}, not {expected.__name__}")
 
 
 def names(columns: Iterable[str] | None) -> list[str] | None:
@@ -48,40 +52,22 @@ def names(columns: Iterable[str] | None) -> list[str] | None:
 
 
 def storage(options: StorageOptions) -> dict[str, str]:
-    flat: dict[str, Any] = dict(options or {})
+    if not options:
+        return {}
+    flat: dict[str, Any] = dict(options)
     flat |= flat.pop("client_kwargs", None) or {}
     return {ALIASES.get(key, key): str(value) for key, value in flat.items() if value is not None}
 
 
+def is_location(value: object) -> bool:
+    # An open file of fsspec's has `__fspath__` too.
+    if isinstance(value, str):
+        return True
+    return isinstance(value, os.PathLike) and not hasattr(value, "read") and not hasattr(value, "write")
+
+
 def location(path: Location) -> str:
     return os.path.expanduser(os.fsdecode(path))
-
-
-def open_source(source: Any, partitioning: Partitioning, storage_options: StorageOptions) -> _lamella.Source:
-    if partitioning not in ("hive", None):
-        raise ArgumentError(f'partitioning is "hive" or None, not {partitioning!r}')
-    # An open file of fsspec's can pass for a path too.
-    if isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
-        source = [source]
-    if isinstance(source, list | tuple):
-        paths = [location(path) for path in source]
-        return _lamella.Source.from_paths(paths, partitioning is not None, storage(storage_options))
-    if storage_options:
-        raise ArgumentError("storage_options are for URLs")
-    if isinstance(source, io.TextIOBase):
-        raise TypeError('the file is open as text; open it with "rb"')
-    if isinstance(source, io.BytesIO):
-        source = source.getvalue()
-    elif hasattr(source, "read"):
-        if hasattr(source, "seek") and getattr(source, "seekable", lambda: True)():
-            return _lamella.Source.from_file(source)
-        source = source.read()
-    try:
-        data = source if isinstance(source, bytes) else bytes(memoryview(source))
-    except TypeError:
-        kinds = "a path, a URL, a list of those, bytes or a binary file"
-        raise TypeError(f"a source is {kinds}, not {type(source).__name__}") from None
-    return _lamella.Source.from_bytes(data)
 
 
 def pyarrow() -> Any:
@@ -90,6 +76,10 @@ def pyarrow() -> Any:
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError("this needs pyarrow: install it, or use lamella.scan", name="pyarrow") from error
     return pyarrow
+
+
+def to_batch(batch: _lamella.Batches) -> Any:
+    return pyarrow().RecordBatchReader.from_stream(batch).read_next_batch()
 
 
 def to_table(batches: _lamella.Batches) -> Any:

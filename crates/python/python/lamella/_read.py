@@ -6,27 +6,16 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from lamella import _lamella
-from lamella._file import ParquetFile, index_columns
-from lamella._filters import Filters, query
-from lamella._metadata import FileMetaData
-from lamella._options import (
-    Decoding,
-    Partitioning,
-    Source,
-    StorageOptions,
-    Strings,
-    Unit,
-    names,
-    open_source,
-    positive,
-    pyarrow,
-    threads,
-    to_table,
-)
-from lamella.errors import ArgumentError
+from lamella._filters import Filters, is_expression
+from lamella._options import Source, names, positive, refuse_unknown, threads, to_batch
+from lamella._read_options import READ_OPTIONS, ReadOptions
+from lamella._reader import Plan, Reader
+from lamella._sources import open_source
+from lamella._tables import one_column_each
 
 if TYPE_CHECKING:
     import pyarrow as pa
+    from typing_extensions import Unpack
 
 
 def read_table(
@@ -36,71 +25,56 @@ def read_table(
     filters: Filters = None,
     use_threads: bool = True,
     use_pandas_metadata: bool = False,
-    read_dictionary: Iterable[str] | None = None,
-    partitioning: Partitioning = "hive",
-    coerce_int96_timestamp_unit: Unit | None = None,
-    page_checksum_verification: bool = True,
-    strings: Strings = "stored",
-    storage_options: StorageOptions = None,
+    **options: Unpack[ReadOptions],
 ) -> pa.Table:
     """Reads a file, a folder, a glob, a URL, bytes or a file object, as `pyarrow.parquet.read_table` does.
 
-    `filters` is SQL text, or pyarrow's lists of `(column, operator, value)`. `strings="view"` saves
-    a copy of every string.
+    `filters` is SQL text, a `pyarrow.compute` expression, or lists of `(column, operator, value)`.
+    `strings="view"` saves a copy of every string.
     """
-    opened = open_source(source, partitioning, storage_options)
-    decoding = Decoding(strings, coerce_int96_timestamp_unit, page_checksum_verification, threads(use_threads))
-    wanted = names(columns)
-    if wanted is not None and use_pandas_metadata:
-        wanted += [name for name in index_columns(opened) if name not in wanted]
-    table = to_table(query(opened, wanted, filters, decoding).read())
-    if wanted is not None and table.column_names != wanted:
-        table = one_column_each(table, wanted)
-    for name in names(read_dictionary) or ():
-        table = dictionary_encoded(table, name, is_required=wanted is None)
-    return table
+    if use_pandas_metadata:
+        from lamella._parquet_dataset import ParquetDataset
+
+        all_options: Any = options
+        return ParquetDataset._of_files(source, filters, all_options).read(columns, use_threads, True)
+    refuse_unknown(options, READ_OPTIONS)
+    reader = Reader(open_source(source, options).held(), options)
+    return read_columns(reader, names(columns), filters, use_threads)
 
 
-def one_column_each(table: pa.Table, wanted: list[str]) -> pa.Table:
-    """As in pyarrow, a name may come twice, and "a.b" gives the field b alone."""
-    arrow = pyarrow()
-    fields, arrays = [], []
-    for name in wanted:
-        top, *path = [name] if name in table.column_names else name.split(".")
-        if top not in table.column_names:
-            raise ArgumentError(f"name the column {name!r} without quotes, or use scan")
-        field, array = table.field(top), table[top]
-        for part in path:
-            if not arrow.types.is_struct(field.type):
-                raise ArgumentError(f"{name!r} is inside a list or a map; ParquetFile.read and scan can select it")
-            array = array.flatten()[field.type.get_field_index(part)]
-            field = field.type.field(part).with_nullable(field.nullable or field.type.field(part).nullable)
-        fields.append(field)
-        arrays.append(array)
-    return arrow.Table.from_arrays(arrays, schema=arrow.schema(fields, table.schema.metadata))
-
-
-def dictionary_encoded(table: pa.Table, name: str, is_required: bool) -> pa.Table:
-    if name not in table.column_names:
-        if is_required:
-            raise ArgumentError(f"read_dictionary names {name!r}, which is not a top-level column")
+def read_columns(reader: Reader, wanted: list[str] | None, filters: Filters, use_threads: bool) -> pa.Table:
+    table = reader.table(wanted, filters, threads=threads(use_threads))
+    if wanted is None or table.column_names == wanted:
         return table
-    array = table[name].dictionary_encode()
-    return table.set_column(table.column_names.index(name), table.field(name).with_type(array.type), array)
+    return one_column_each(table, wanted)
+
+
+def read_pandas(source: Source, columns: Iterable[str] | None = None, **options: Any) -> pa.Table:
+    """`read_table`, with the columns of a pandas index added to `columns`."""
+    return read_table(source, columns=columns, use_pandas_metadata=True, **options)
 
 
 class Scan:
     """A read that starts afresh whenever a library asks for its Arrow stream."""
 
-    def __init__(self, query: _lamella.Query) -> None:
-        self._query = query
-        self._schema = query.schema(False)
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._schema = plan.query.schema(False) if plan.schema is None else plan.schema
 
     def __arrow_c_schema__(self) -> object:
         return self._schema.__arrow_c_schema__()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._query.stream(False).capsule()
+        stream = self._plan.query.stream(False)
+        if self._plan.remainder is None:
+            return stream.capsule()
+        return self._filtered(stream).__arrow_c_stream__()
+
+    def _filtered(self, stream: _lamella.Stream) -> Any:
+        import pyarrow as pa
+
+        batches = (self._plan.finish(to_batch(batch)) for batch in stream)
+        return pa.RecordBatchReader.from_batches(pa.schema(self._schema), batches)
 
 
 def scan(
@@ -110,24 +84,18 @@ def scan(
     filters: Filters = None,
     batch_size: int | None = None,
     use_threads: bool = True,
-    partitioning: Partitioning = "hive",
-    coerce_int96_timestamp_unit: Unit | None = None,
-    page_checksum_verification: bool = True,
-    strings: Strings = "view",
-    storage_options: StorageOptions = None,
+    **options: Unpack[ReadOptions],
 ) -> Scan:
     """Streams what `read_table` would read to Polars, DuckDB or any other Arrow consumer. It needs no pyarrow."""
+    # pyarrow applies what is left of an expression, and few of its functions take string views.
+    options.setdefault("strings", "stored" if is_expression(filters) else "view")
+    reader = Reader.open(source, **options)
     rows = positive("batch_size", batch_size)
-    decoding = Decoding(strings, coerce_int96_timestamp_unit, page_checksum_verification, threads(use_threads), rows)
-    return Scan(query(open_source(source, partitioning, storage_options), names(columns), filters, decoding))
+    return Scan(reader.plan(names(columns), filters, threads=threads(use_threads), batch_rows=rows))
 
 
-def read_metadata(where: Source, *, storage_options: StorageOptions = None) -> FileMetaData:
-    """The footer of one file."""
-    return ParquetFile(where, storage_options=storage_options).metadata
-
-
-def read_schema(where: Source, *, storage_options: StorageOptions = None) -> pa.Schema:
+def read_schema(
+    where: Source, memory_map: bool = False, decryption_properties: Any = None, filesystem: Any = None, **options: Any
+) -> pa.Schema:
     """The schema that `read_table` would give."""
-    schema: Any = query(open_source(where, "hive", storage_options), None, None, Decoding()).schema(True)
-    return pyarrow().schema(schema)
+    return Reader.open(where, decryption_properties=decryption_properties, filesystem=filesystem, **options).schema()

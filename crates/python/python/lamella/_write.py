@@ -1,127 +1,182 @@
-"""Writing a table."""
+"""Writing one file."""
+
+from __future__ import annotations
 
 import io
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import IO, Any, Literal, NamedTuple, Protocol, cast
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import IO, TYPE_CHECKING, Any
 
 from lamella import _lamella
-from lamella._options import Location, StorageOptions, location, names, positive, storage, threads
-from lamella.errors import ArgumentError
+from lamella._destinations import Destination, write_bytes
+from lamella._inputs import Data, open_inputs
+from lamella._metadata import FileMetaData
+from lamella._options import Location, positive
+from lamella._write_options import WriteOptions, is_for_spark, translate
+from lamella.errors import ArgumentError, Error
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+# pyarrow's default and largest row groups.
+DEFAULT_ROW_GROUP_ROWS = 1 << 20
+MOST_ROW_GROUP_ROWS = 64 << 20
 
 
-class ArrowStream(Protocol):
-    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
+class TableOptions(WriteOptions, total=False):
+    # The schema of an iterable of batches, which may have none to take it from.
+    schema: Any
+    # pyarrow's other name for `row_group_size`.
+    chunk_size: int | None
 
 
-@dataclass
-class Choices:
-    """What is set for the file, or for one column."""
+class OpenFile:
+    """A file that is being written."""
 
-    compression: str | None = None
-    encoding: str | None = None
-    dictionary: bool | None = None
-    dictionary_bytes: int | None = None
-    page_bytes: int | None = None
-    page_rows: int | None = None
-    page_version: int | None = None
-    checksums: bool | None = None
-    statistics: Literal["none", "chunks", "pages"] | None = None
-    compatible: bool | None = None
-    bloom_filter: float | None = None
+    def __init__(self, where: Any, schema: Any, row_group_rows: int | None, options: WriteOptions) -> None:
+        if not hasattr(schema, "__arrow_c_schema__"):
+            raise TypeError(f"a schema must have __arrow_c_schema__, which {type(schema).__name__} lacks")
+        settings = translate(options, row_group_rows)
+        self.is_encrypted = settings.encryption is not None
+        self.collector = options.get("metadata_collector")
+        self.destination = Destination(where, options.get("filesystem"), options.get("storage_options"))
+        self.writer = _lamella.Writer(
+            schema, self.destination.target, settings, self.destination.storage, is_for_spark(options)
+        )
+
+    def finish(self) -> None:
+        footer = self.writer.finish()
+        self.destination.commit()
+        if self.collector is not None:
+            self.collector.append(FileMetaData._collected(footer, self.is_encrypted))
+
+    def discard(self) -> None:
+        self.writer.discard()
+        self.destination.discard()
 
 
-class Layout(NamedTuple):
-    row_group_rows: int | None
-    threads: int
-    file: Choices
-    columns: list[tuple[str, Choices]]
+def row_group_rows(size: int | None) -> int | None:
+    # For pyarrow, -1 also means the default.
+    return None if size == -1 else positive("row_group_size", size)
 
 
 def write_table(
-    table: ArrowStream,
+    table: Data,
     where: Location | IO[bytes],
     row_group_size: int | None = None,
-    *,
-    compression: str | Mapping[str, str] | None = "snappy",
-    compression_level: int | Mapping[str, int] | None = None,
-    use_dictionary: bool | Iterable[str] | None = None,
-    write_statistics: bool | Iterable[str] = True,
-    write_page_index: bool = True,
-    write_page_checksum: bool = True,
-    column_encoding: str | Mapping[str, str] | None = None,
-    use_byte_stream_split: bool | Iterable[str] = False,
-    data_page_size: int | None = None,
-    max_rows_per_page: int | None = None,
-    dictionary_pagesize_limit: int | None = None,
-    data_page_version: Literal["1.0", "2.0"] = "1.0",
-    bloom_filter_options: Mapping[str, bool | Mapping[str, float]] | None = None,
-    compatible: bool = False,
-    use_threads: bool = True,
-    storage_options: StorageOptions = None,
+    **options: Unpack[TableOptions],
 ) -> None:
-    """Writes a table, or anything else that has an Arrow stream, as `pyarrow.parquet.write_table` does.
+    """Writes a table, anything else that has an Arrow stream, or an iterable of those, as one file.
 
-    A path or an s3:// URL gets the whole file or keeps what it had. Encodings that are not given are
-    chosen by trying them on a sample; `compatible=True` keeps to those that the oldest readers know.
+    A path or a URL gets the whole file or keeps what it had. The options are `pyarrow.parquet.write_table`'s.
+    `compatible=False` allows every encoding, and chooses the smallest by trying them on a sample.
     """
-    if not hasattr(table, "__arrow_c_stream__"):
-        raise TypeError(f"a table must have __arrow_c_stream__, which {type(table).__name__} lacks")
-    if isinstance(where, io.TextIOBase):
-        raise TypeError('the file is open as text; open it with "wb"')
-    if not hasattr(where, "write") and not isinstance(where, str | os.PathLike):
-        raise TypeError(f"a table is written to a path, a URL or a binary file, not {type(where).__name__}")
-    if data_page_version not in ("1.0", "2.0"):
-        raise ArgumentError(f'data_page_version is "1.0" or "2.0", not {data_page_version!r}')
+    rows = row_group_rows(options.pop("chunk_size", row_group_size))
+    schema, parts = open_inputs(table, options.pop("schema", None))
+    file = OpenFile(where, schema, rows, options)
+    try:
+        written = sum(file.writer.write(part) for part in parts)
+        if written == 0:
+            file.writer.write_empty_row_group()
+        file.finish()
+    finally:
+        file.discard()
 
-    file = Choices(
-        dictionary_bytes=positive("dictionary_pagesize_limit", dictionary_pagesize_limit),
-        page_bytes=positive("data_page_size", data_page_size),
-        page_rows=positive("max_rows_per_page", max_rows_per_page),
-        page_version=int(data_page_version[0]),
-        checksums=write_page_checksum,
-        compatible=compatible,
-    )
-    columns: defaultdict[str, Choices] = defaultdict(Choices)
 
-    def choose(option: str, value: Any, on: Any = True, off: Any = None) -> None:
-        """Sets `option` everywhere, by a mapping of columns, or `on` for a list of them and `off` elsewhere."""
-        if value is None or isinstance(value, bool | str):
-            setattr(file, option, on if value is True else off if value is False else value)
+class ParquetWriter:
+    """Writes one file piece by piece. Each piece is checked against `schema`, and starts a new row group.
+
+    A path or a URL gets the file on `close`. If a `with` block ends in an exception, it keeps what it had.
+    """
+
+    def __init__(self, where: Location | IO[bytes], schema: Any, filesystem: Any = None, **options: Any) -> None:
+        self.is_open = False
+        self.where = where
+        self.schema = schema
+        self._process = os.getpid()
+        all_options: Any = {"filesystem": filesystem, **options}
+        self._file = OpenFile(where, schema, MOST_ROW_GROUP_ROWS, all_options)
+        self.is_open = True
+
+    def __enter__(self) -> ParquetWriter:  # noqa: PYI034 (Self needs Python 3.11)
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        if error_type is None:
+            self.close()
+        elif self._file.destination.is_file_object:
+            # What has gone into a file object cannot be taken back, so it is made readable, as pyarrow does.
+            with suppress(Error):
+                self.close()
+        else:
+            self._discard()
+
+    def __del__(self) -> None:
+        """Closes a writer that was left open, which programs written for pyarrow rely on."""
+        # A forked child must leave its parent's file alone.
+        if not getattr(self, "is_open", False) or self._process != os.getpid():
             return
-        setattr(file, option, off)
-        for name in names(value) or ():
-            setattr(columns[name], option, value[name] if isinstance(value, Mapping) else on)
+        has_program_failed = sys.is_finalizing() and hasattr(sys, "last_value")
+        if self._file.writer.is_open and not has_program_failed:
+            self.close()
+        else:
+            self._discard()
 
-    if use_byte_stream_split and column_encoding:
-        raise ArgumentError("give column_encoding or use_byte_stream_split, not both")
-    choose("encoding", column_encoding or use_byte_stream_split, on="byte_stream_split")
-    choose("dictionary", use_dictionary, off=False)
-    choose("statistics", write_statistics, on="pages" if write_page_index else "chunks", off="none")
-    choose("bloom_filter", {name: rate(it) for name, it in (bloom_filter_options or {}).items() if it is not False})
+    def _discard(self) -> None:
+        self.is_open = False
+        self._file.discard()
 
-    def codec(column: str | None) -> str:
-        name = compression.get(column or "") if isinstance(compression, Mapping) else compression
-        level = compression_level.get(column or "") if isinstance(compression_level, Mapping) else compression_level
-        # pyarrow's "lz4" is the format's LZ4_RAW, not its deprecated LZ4.
-        name = {"none": "uncompressed", "lz4": "lz4_raw"}.get(str(name).lower(), str(name).lower())
-        return name if level is None or compression is not None and name == "uncompressed" else f"{name}:{level}"
+    def write_table(self, table: Data, row_group_size: int | None = None) -> None:
+        writer = self._writer()
+        rows = row_group_rows(row_group_size) or DEFAULT_ROW_GROUP_ROWS
+        _, parts = open_inputs(table, self.schema)
+        if sum(writer.write(part, rows) for part in parts) == 0:
+            writer.write_empty_row_group()
+        else:
+            writer.end_row_group()
 
-    file.compression = codec(None)
-    for by_column in (compression, compression_level):
-        for column in by_column if isinstance(by_column, Mapping) else ():
-            columns[column].compression = codec(column)
+    def write_batch(self, batch: Data, row_group_size: int | None = None) -> None:
+        self.write_table(batch, row_group_size)
 
-    layout = Layout(positive("row_group_size", row_group_size), threads(use_threads), file, list(columns.items()))
-    target = where if hasattr(where, "write") else location(cast(Location, where))
-    _lamella.write(table.__arrow_c_stream__(), target, layout, storage(storage_options))
+    def write(self, table_or_batch: Data, row_group_size: int | None = None) -> None:
+        self.write_table(table_or_batch, row_group_size)
+
+    def add_key_value_metadata(self, key_value_metadata: Mapping[Any, str | bytes]) -> None:
+        for key, value in key_value_metadata.items():
+            text = key.decode() if isinstance(key, bytes) else key
+            self._writer().set_key_value(text, value.encode() if isinstance(value, str) else value)
+
+    def close(self) -> None:
+        if self.is_open:
+            self.is_open = False
+            try:
+                self._file.finish()
+            finally:
+                self._file.discard()
+
+    def _writer(self) -> _lamella.Writer:
+        if not self.is_open:
+            raise ArgumentError("the writer is closed")
+        return self._file.writer
 
 
-def rate(options: bool | Mapping[str, float]) -> float:
-    """The false-positive rate of a Bloom filter. Its size follows from the values that it is given."""
-    given = dict(options) if isinstance(options, Mapping) else {}
-    if unknown := given.keys() - {"fpp"}:
-        raise ArgumentError(f"a Bloom filter is sized for its values and takes only fpp, not {', '.join(unknown)}")
-    return given.get("fpp", 0.05)
+def write_metadata(
+    schema: Any,
+    where: Location | IO[bytes],
+    metadata_collector: list[FileMetaData] | None = None,
+    filesystem: Any = None,
+    **options: Any,
+) -> None:
+    """Writes a file with no data: `_common_metadata`, or `_metadata` with the row groups of the collected footers."""
+    storage_options = options.pop("storage_options", None)
+    collected: list[FileMetaData] = []
+    empty = io.BytesIO()
+    ParquetWriter(empty, schema, metadata_collector=collected, **options).close()
+    data = empty.getvalue()
+    if metadata_collector:
+        for footer in metadata_collector:
+            collected[0].append_row_groups(footer)
+        data = collected[0]._footer.as_file()
+    write_bytes(data, where, filesystem, storage_options)

@@ -19,20 +19,18 @@ from dask.dataframe.utils import clear_known_categories
 from dask.utils import parse_bytes
 
 from lamella import _lamella
-from lamella._file import index_columns
-from lamella._filters import Filters, query
+from lamella._filters import Filters
 from lamella._options import (
-    Decoding,
     Location,
     Partitioning,
     StorageOptions,
     Unit,
     location,
     names,
-    open_source,
     storage,
     to_table,
 )
+from lamella._reader import Reader as SourceReader
 from lamella._write import write_table
 from lamella.errors import ArgumentError, NotFoundError
 
@@ -53,14 +51,20 @@ def read_parquet(
 
     Only the columns that the computation uses are read. A file that changes after this call is an error.
     """
-    source = open_source(path, partitioning, storage_options)
-    # Dask runs the tasks in parallel, and pandas keeps its strings with 64-bit offsets.
-    decoding = Decoding("large", coerce_int96_timestamp_unit, threads=1)
+    # pandas keeps its strings with 64-bit offsets.
+    source = SourceReader.open(
+        path,
+        partitioning=partitioning,
+        storage_options=storage_options,
+        strings="large",
+        coerce_int96_timestamp_unit=coerce_int96_timestamp_unit,
+    )
     wanted, size = names(columns), parse_bytes(blocksize)
     if wanted is not None:
-        wanted += index_columns(source)
-    schema, splits = query(source, wanted, filters, decoding._replace(threads=0)).splits(size)
-    reader = Reader(pa.schema(schema), index_columns(source), decoding, storage(storage_options))
+        wanted += source.index_columns()
+    schema, splits = source.query(wanted, source.tree(filters)).splits(size)
+    # Dask runs the tasks in parallel.
+    reader = Reader(pa.schema(schema), source.index_columns(), source.scan_json(threads=1), storage(storage_options))
     parts = list(gather(splits, size)) or [Splits()]
     meta = clear_known_categories(reader(Splits()))
     frame: dd.DataFrame = dd.from_map(reader, parts, meta=meta, label="lamella", enforce_metadata=False)
@@ -90,7 +94,7 @@ def gather(splits: list[tuple[str, int]], size: int) -> Iterator[Splits]:
 class Reader:
     """A task's function. Dask passes it `columns` once it knows which are used."""
 
-    def __init__(self, schema: pa.Schema, index: list[str], decoding: Decoding, storage: dict[str, str]) -> None:
+    def __init__(self, schema: pa.Schema, index: list[str], decoding: str, storage: dict[str, str]) -> None:
         self.schema, self.decoding, self.storage = schema, decoding, storage
         self.index = [name for name in index if name in schema.names]
         # pandas may know a column by another label than its name, such as the number 0.
@@ -157,7 +161,7 @@ def existing(folder: str, storage_options: StorageOptions) -> list[str]:
     if not is_url(folder) and not os.path.exists(folder):
         return []
     try:
-        return open_source(folder + "/", None, storage_options).names()
+        return SourceReader.open(folder + "/", partitioning=None, storage_options=storage_options).source.names()
     except NotFoundError:
         return []
 

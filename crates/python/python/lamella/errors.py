@@ -37,3 +37,11 @@ class AccessError(StorageError, PermissionError):
 
 class FileChangedError(StorageError):
     """A file was replaced while it was being read."""
+
+
+class OutOfMemoryError(Error, MemoryError):
+    """The values do not fit in memory. That says nothing against the file."""
+
+
+class SchemaMismatchError(ArgumentError, RuntimeError):
+    """The row groups of files with different schemas cannot go into one footer."""
