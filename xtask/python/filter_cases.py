@@ -1,4 +1,4 @@
-"""filter_cases.py FOLDER...: prints the filter benchmark's tables as JSON.
+"""filter_cases.py SUITE FOLDER...: prints the tables of the suite `peers` or `selectivity` as JSON.
 
 Literals that depend on the seed are looked up in the files.
 """
@@ -11,7 +11,9 @@ from typing import Any
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-LINEITEM, WEBLOG, TRIPS = "lineitem.pyarrow.snappy", "weblog.pyarrow.zstd", "trips.pyarrow.snappy"
+LINEITEM = "lineitem.pyarrow.snappy"
+WEBLOG = "weblog.pyarrow.zstd"
+TRIPS = "trips.pyarrow.snappy"
 Q6 = (
     "l_shipdate >= DATE '1994-01-01' AND l_shipdate < DATE '1995-01-01'"
     " AND l_discount BETWEEN 0.05 AND 0.07 AND l_quantity < 24"
@@ -20,13 +22,16 @@ REVENUE = "l_extendedprice l_discount"
 Q1 = "l_quantity l_extendedprice l_discount l_tax l_returnflag l_linestatus"
 
 
+def find(file: str) -> Path:
+    return next(path for folder in sys.argv[2:] for path in Path(folder).glob(f"{file}.parquet"))
+
+
 def case(name: str, file: str, where: str, columns: str = "") -> dict[str, object]:
-    return {"name": name, "file": file, "where": where, "columns": columns.split()}
+    return {"name": name, "file": str(find(file)), "condition": where, "columns": columns.split()}
 
 
 def column(file: str, name: str) -> Any:
-    path = next(path for folder in sys.argv[1:] for path in Path(folder).glob(f"{file}.parquet"))
-    return pq.read_table(path, columns=[name])[0]
+    return pq.read_table(find(file), columns=[name])[0]
 
 
 def value(file: str, name: str, share: float) -> Any:
@@ -36,7 +41,8 @@ def value(file: str, name: str, share: float) -> Any:
 
 
 def against_peers() -> dict[str, list[dict[str, object]]]:
-    start, end = (value(WEBLOG, "time", share) for share in (0.40, 0.42))
+    start = value(WEBLOG, "time", 0.40)
+    end = value(WEBLOG, "time", 0.42)
     word = max(value(WEBLOG, "url", 0.3).split("/")[3:], key=len)
     keys = ", ".join(str(value(LINEITEM, "l_partkey", n / 10)) for n in range(10))
     writers = ["arrow-rs.snappy", "duckdb.snappy", "polars.zstd", "pyarrow.none"]
@@ -63,7 +69,7 @@ def against_peers() -> dict[str, list[dict[str, object]]]:
     }
 
 
-def against_full_read() -> list[dict[str, object]]:
+def against_full_read() -> dict[str, list[dict[str, object]]]:
     cases = []
     for file, name, columns in [
         ("lineitem.pyarrow.none", "l_suppkey", ""),
@@ -78,8 +84,9 @@ def against_full_read() -> list[dict[str, object]]:
             bound = pc.quantile(values, share, interpolation="lower")[0].as_py()
             title = f"{file}{columns and ', one column'}, {share:.1%}"
             cases.append(case(title, file, f"{name} {'<=' if share else '<'} {bound}", columns))
-    return cases
+    return {"Filtering while reading, and afterwards": cases}
 
 
 if __name__ == "__main__":
-    print(json.dumps({"peers": against_peers(), "selectivity": against_full_read()}))
+    suites = {"peers": against_peers, "selectivity": against_full_read}
+    print(json.dumps(suites[sys.argv[1]]()))

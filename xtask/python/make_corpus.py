@@ -81,7 +81,8 @@ def words(rng: np.random.Generator, rows: int, alphabet: str) -> pa.Array:
 
 def weblog(out: Path, rng: np.random.Generator, rows: int) -> None:
     """Long distinct strings, some not ASCII, with a sorted key, a page index and a Bloom filter."""
-    latin, cyrillic = "abcdefghijklmnopqrstuvwxyz", "абвгдежзиклмнопрстуфхцчшэюя"
+    latin = "abcdefghijklmnopqrstuvwxyz"
+    cyrillic = "абвгдежзиклмнопрстуфхцчшэюя"
     host = pc.binary_join_element_wise("https://", words(rng, rows, latin), ".example", "")
     table = pa.table(
         {
@@ -106,7 +107,9 @@ def nested(out: Path, rng: np.random.Generator, rows: int) -> None:
     def offsets(mean: float) -> np.ndarray:
         return np.concatenate([[0], np.cumsum(rng.poisson(mean, rows))]).astype(np.int32)
 
-    ids, items, tags = offsets(8), offsets(3), offsets(2)
+    ids = offsets(8)
+    items = offsets(3)
+    tags = offsets(2)
     item = pa.StructArray.from_arrays(
         [
             pa.array(rng.integers(0, 5000, items[-1])),
@@ -170,7 +173,8 @@ def arguments(description: str | None) -> argparse.Namespace:
 
 def main() -> None:
     args = arguments(__doc__)
-    rng, million = np.random.default_rng(args.seed), int(1e6 * args.scale)
+    rng = np.random.default_rng(args.seed)
+    million = int(1e6 * args.scale)
     lineitem(args.out, args.scale)
     flights(args.out)
     pq.write_table(trips(rng, 5 * million), args.out / "trips.pyarrow.snappy.parquet")

@@ -45,7 +45,8 @@ def types(rng: np.random.Generator, rows: int) -> Iterator[Shape]:
 
 
 def distributions(rng: np.random.Generator, rows: int) -> Iterator[Shape]:
-    text, numbers = words(rng, rows, LATIN), pa.array(rng.integers(0, 10**6, rows))
+    text = words(rng, rows, LATIN)
+    numbers = pa.array(rng.integers(0, 10**6, rows))
     columns = [text, numbers, pa.array(rng.random(rows))] * 4
     sparse = [pc.if_else(rng.random(rows) < 0.002, column, None) for column in columns]
     yield "nearly-all-null", {f"c{n}": column for n, column in enumerate(sparse)}, {}
@@ -97,7 +98,8 @@ def layouts(rng: np.random.Generator, table: pa.Table) -> Iterator[Shape]:
 
 def main() -> None:
     args = arguments(__doc__)
-    rng, rows = np.random.default_rng([args.seed, 2]), int(2e6 * args.scale)
+    rng = np.random.default_rng([args.seed, 2])
+    rows = int(2e6 * args.scale)
     table = trips(rng, rows)
     for shapes in (types(rng, rows), distributions(rng, rows), nesting(rng, rows), layouts(rng, table)):
         for name, columns, options in shapes:

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
 
+#: Shorter work is repeated for this long.
+REPEAT_SECONDS = 0.02
+
 
 @dataclass
 class Job:
@@ -24,11 +27,12 @@ class Measure:
 
 
 def time(work: Callable[[], int | None]) -> Measure:
-    """Times `work`, which returns its rows. Short work is repeated for 50 ms, and the quickest run counts."""
-    began, seconds = perf_counter(), float("inf")
+    """Times `work`, which returns its rows if it knows them. Of several runs, the quickest counts."""
+    deadline = perf_counter() + REPEAT_SECONDS
+    seconds = float("inf")
     while True:
         start = perf_counter()
         rows = work()
         seconds = min(seconds, perf_counter() - start)
-        if perf_counter() - began > 0.05:
+        if perf_counter() > deadline:
             return Measure(seconds, rows)

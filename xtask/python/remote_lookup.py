@@ -1,4 +1,4 @@
-"""remote_lookup.py SITE FILE...: a point look-up in each lineitem file, over HTTP on loopback.
+"""remote_lookup.py FILE...: a point look-up in each lineitem file, over HTTP on loopback.
 
 Every reply is held back for 100 ms, so that requests which do not wait for each other overlap.
 """
@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
 
+import lamella
 import polars as pl
 
 
@@ -30,9 +31,11 @@ class Handler(BaseHTTPRequestHandler):
     server: Server
 
     def do_GET(self) -> None:
-        began, data = time.perf_counter(), self.server.data
+        began = time.perf_counter()
+        data = self.server.data
         first, last = self.headers["Range"].removeprefix("bytes=").split("-")
-        start, end = (int(first), int(last) + 1) if first else (max(0, len(data) - int(last)), len(data))
+        start = int(first) if first else max(0, len(data) - int(last))
+        end = int(last) + 1 if first else len(data)
         time.sleep(0.1)
         self.server.requests.append(Request(began, time.perf_counter(), end - start))
         self.send_response(206)
@@ -47,22 +50,21 @@ class Handler(BaseHTTPRequestHandler):
 
 def round_trips(requests: list[Request]) -> int:
     """The longest chain of requests of which each began after the one before had its answer."""
-    count, free = 0, 0.0
+    count = 0
+    last_answer = 0.0
     for request in sorted(requests, key=lambda request: request.end):
-        if request.start >= free:
-            count, free = count + 1, request.end
+        if request.start >= last_answer:
+            count += 1
+            last_answer = request.end
     return count
 
 
 def main() -> None:
-    sys.path.insert(0, sys.argv[1])
-    import lamella
-
     server = Server(("127.0.0.1", 0), Handler)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     print("\n### A remote point look-up, the worst of five keys\n")
     print("| File | Columns | Round trips | Requests | Bytes fetched |\n|---|---|--:|--:|--:|")
-    for path in map(Path, sys.argv[2:]):
+    for path in map(Path, sys.argv[1:]):
         server.data = path.read_bytes()
         keys = pl.read_parquet(path, columns=["l_orderkey"]).to_series()
         for columns in (None, ["l_orderkey", "l_quantity", "l_shipdate"]):

@@ -38,6 +38,8 @@ pub fn run(options: Options) -> Result<()> {
     cargo.args(CRATES.iter().map(|name| format!("--package=lamella-{name}")));
     cargo.arg(format!("--config=target.{TARGET}.linker='aarch64-linux-gnu-gcc'"));
     cargo.arg(format!("--config=target.{TARGET}.runner='qemu-aarch64 -L /usr/aarch64-linux-gnu'"));
-    cargo.envs(options.rustc.map(|rustc| ("RUSTC", rustc)));
+    if let Some(rustc) = options.rustc {
+        cargo.env("RUSTC", rustc);
+    }
     shell::run(&mut cargo)
 }

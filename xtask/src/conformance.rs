@@ -28,6 +28,11 @@ pub fn run(options: Options) -> Result<()> {
     if let Some(corpus) = options.corpus {
         check.arg("--corpus").arg(corpus);
     }
-    check.args(options.only.map(|text| format!("--only={text}")));
-    shell::run(check.args(options.huge.then_some("--huge")))
+    if let Some(text) = options.only {
+        check.arg(format!("--only={text}"));
+    }
+    if options.huge {
+        check.arg("--huge");
+    }
+    shell::run(&mut check)
 }

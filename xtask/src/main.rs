@@ -10,15 +10,17 @@ mod shell;
 
 use clap::Parser;
 
+use crate::python::{Python, Requirements};
+
 /// The project's chores.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
     Arm(arm::Options),
-    Bench(bench::Options),
+    Bench(Box<bench::Arguments>),
     Conformance(conformance::Options),
     /// Write spec-tests/fixtures afresh with pyarrow, Polars and DuckDB.
-    Fixtures(python::Python),
+    Fixtures(Python),
     Fuzz(fuzz::Options),
     Interop(interop::Options),
 }
@@ -26,9 +28,11 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Arm(options) => arm::run(options),
-        Task::Bench(options) => bench::run(options),
+        Task::Bench(arguments) => bench::run(*arguments),
         Task::Conformance(options) => conformance::run(options),
-        Task::Fixtures(python) => shell::run(&mut python.script("spec-tests/make_fixtures.py")?),
+        Task::Fixtures(python) => {
+            shell::run(&mut python.script("spec-tests/make_fixtures.py", Requirements::Checks)?)
+        }
         Task::Fuzz(options) => fuzz::run(options),
         Task::Interop(options) => interop::run(options),
     }

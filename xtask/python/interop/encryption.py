@@ -29,7 +29,8 @@ class Kms(pe.KmsClient):  # type: ignore[misc]
         return AESGCM(KEYS[name]).decrypt(sealed[:12], sealed[12:], name.encode())
 
 
-FACTORY, CONNECTION = pe.CryptoFactory(lambda _: Kms()), pe.KmsConnectionConfig()
+FACTORY = pe.CryptoFactory(lambda _: Kms())
+CONNECTION = pe.KmsConnectionConfig()
 
 
 def modes() -> Iterator[tuple[dict[str, Any], Any, Any]]:
@@ -37,7 +38,8 @@ def modes() -> Iterator[tuple[dict[str, Any], Any, Any]]:
     for algorithm, plaintext, choice in itertools.product(["AES_GCM_V1", "AES_GCM_CTR_V1"], [False, True], range(3)):
         ours = {"algorithm": algorithm, "plaintext_footer": plaintext}
         theirs = {"encryption_algorithm": algorithm, "plaintext_footer": plaintext}
-        name, prefix = list(KEYS)[choice], b"may" if choice else None
+        name = list(KEYS)[choice]
+        prefix = b"may" if choice else None
         yield (
             ours | {"footer": name, "aad_prefix": prefix and prefix.decode(), "store_aad_prefix": choice < 2},
             pe.create_encryption_properties(KEYS[name], aad_prefix=prefix, store_aad_prefix=choice < 2, **theirs),
@@ -53,8 +55,11 @@ def modes() -> Iterator[tuple[dict[str, Any], Any, Any]]:
 
 def check(cli: Path, folder: Path) -> int:
     """Prints the outcome, and returns how many checks failed."""
-    keys, theirs, ours = folder / "keys.json", folder / "theirs.parquet", folder / "ours.parquet"
-    passed = failed = 0
+    keys = folder / "keys.json"
+    theirs = folder / "theirs.parquet"
+    ours = folder / "ours.parquet"
+    passed = 0
+    failed = 0
     for version, (settings, writing, reading) in ((version, mode) for version in "12" for mode in modes()):
         keys.write_text(json.dumps(settings | {"keys": {name: key.hex() for name, key in KEYS.items()}}))
         layout = {"row_group_size": 1000, "max_rows_per_page": 300, "data_page_version": f"{version}.0"}

@@ -1,7 +1,9 @@
 """Each reader gives a file's rows in some form of its own, and the ids of the rows that pass a filter."""
 
+import datetime
 import operator
 import os
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -36,9 +38,55 @@ class PyArrow:
         import pyarrow.parquet as pq
 
         name, how, value = test
-        column, scalar = pc.field(name), pa.scalar(value, pq.read_schema(path).field(name).type)
+        column = pc.field(name)
+        scalar = pa.scalar(value, pq.read_schema(path).field(name).type)
         wanted = column.is_null() if value is None else COMPARISONS[how](column, scalar)
         return list(pq.read_table(path, columns=["id"], filters=wanted)["id"].to_pylist())
+
+
+class Pandas:
+    """With pyarrow underneath, it restores categories and turns nested values into objects."""
+
+    engine: Any = "pyarrow"
+
+    def rows(self, path: Path, columns: list[str]) -> Any:
+        import numpy as np
+        import pandas as pd
+
+        frame = pd.read_parquet(path, engine=self.engine, columns=columns)
+        with np.printoptions(floatmode="unique"):
+            return [repr(frame[name].tolist()) for name in columns]
+
+    def ids(self, path: Path, test: Filter) -> list[int]:
+        import pandas as pd
+
+        name, how, value = test
+        frame = pd.read_parquet(path, engine=self.engine, columns=list({"id", name}))
+        if value is None:
+            return list(frame["id"][frame[name].isna()])
+        frame = frame.dropna()
+        return list(frame["id"][COMPARISONS[how](frame[name], value)])
+
+
+class FastParquet(Pandas):
+    """A reader of its own, which skips row groups by their statistics."""
+
+    engine = "fastparquet"
+
+    def ids(self, path: Path, test: Filter) -> list[int]:
+        import pandas as pd
+
+        name, how, value = test
+        if value is None:
+            return super().ids(path, test)
+        # It has no exact form for dates and decimals.
+        if isinstance(value, datetime.date):
+            value = pd.Timestamp(value)
+        elif isinstance(value, Decimal):
+            value = float(value)
+        frame = pd.read_parquet(path, engine=self.engine, columns=list({"id", name}), filters=[(name, how, value)])
+        frame = frame.dropna()
+        return list(frame["id"][COMPARISONS[how](frame[name], value)])
 
 
 class Polars:
@@ -66,7 +114,8 @@ class DuckDB:
 
     def ids(self, path: Path, test: Filter) -> list[int]:
         name, how, value = test
-        wanted, values = ("is null", []) if value is None else (f"{how} ?", [value])
+        wanted = "is null" if value is None else f"{how} ?"
+        values = [] if value is None else [value]
         query = f'select id from read_parquet(?) where "{name}" {wanted}'
         return [row for (row,) in self.connection.execute(query, [str(path), *values]).fetchall()]
 
@@ -105,4 +154,19 @@ class Spark:
         return [row[0] for row in frame.filter(wanted).select("id").collect()]
 
 
-READERS: dict[str, type[Reader]] = {"pyarrow": PyArrow, "polars": Polars, "duckdb": DuckDB, "spark": Spark}
+class OldSpark(Spark):
+    def __init__(self) -> None:
+        super().__init__()
+        if not self.session.version.startswith("3.5."):
+            raise SystemExit(f"Spark 3.5 must be first on PYTHONPATH, but this is {self.session.version}")
+
+
+READERS: dict[str, type[Reader]] = {
+    "pyarrow": PyArrow,
+    "pandas": Pandas,
+    "fastparquet": FastParquet,
+    "polars": Polars,
+    "duckdb": DuckDB,
+    "spark": Spark,
+    "spark-3.5": OldSpark,
+}

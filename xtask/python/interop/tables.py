@@ -2,6 +2,7 @@
 
 import datetime as dt
 import random
+import re
 import uuid
 from collections.abc import Callable
 from decimal import Decimal
@@ -109,7 +110,7 @@ VARIANTS = {
     "defaults": [],
     "indexed": [*SMALL_PARTS, BLOOM_FILTERS, "--sorted-by=id"],
     "fallback": [*SMALL_PARTS, BLOOM_FILTERS, "--dictionary=on", "--dictionary-bytes=1500", "--page-version=2"],
-    "compatible": [*SMALL_PARTS, "--compatible"],
+    "smallest": [*SMALL_PARTS, "--no-compatible"],
     "bare": ["--statistics=none", "--no-checksums"],
     "total order": [*SMALL_PARTS, "--total-order"],
     "alp": ["--encoding=alp"],
@@ -124,6 +125,12 @@ VARIANTS = {
     "byte_stream_split of unsigned": ["--encoding=u32=byte_stream_split", "--encoding=u64=byte_stream_split"],
 }
 FILTERED = ["indexed", "fallback"]
+#: The variants that go beyond what other writers do by default: statistics, and PLAIN and dictionary pages of version 1.
+UNUSUAL = {
+    name
+    for name, flags in VARIANTS.items()
+    if re.search("--page-version=2|--no-compatible|--statistics=none|--encoding=(?!plain|dictionary)", " ".join(flags))
+}
 
 FILTERS: list[Filter] = [
     ("id", "==", 1999),

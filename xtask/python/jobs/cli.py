@@ -1,44 +1,34 @@
 """The lamella command as a process, and DuckDB doing the same work. Output is discarded."""
 
 import os
-import subprocess
 import tempfile
-from dataclasses import replace
 from pathlib import Path
-from time import perf_counter
 
 from protocol import Job, Measure, time
 
-from jobs import duckdb_connection
+from jobs.process import run_lamella
+from jobs.sessions import duckdb_connection
 
 
-def lamella(job: Job, *words: str) -> Measure:
-    command = [job.args["cli"], *words, *job.files, f"--threads={job.threads}"]
-    start = perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as child:
-        assert child.stderr
-        complaint = child.stderr.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise RuntimeError(complaint)
-    return Measure(perf_counter() - start, bytes=usage.ru_maxrss * 1024)
+def run_on_files(job: Job, command: str, *last: str) -> Measure:
+    return run_lamella(command, *job.files, *last, f"--threads={job.threads}")
 
 
 def scan(job: Job) -> Measure:
-    return lamella(job, "scan")
+    return run_on_files(job, "scan")
 
 
 def verify(job: Job) -> Measure:
-    return lamella(job, "verify")
+    return run_on_files(job, "verify")
 
 
 def rewrite(job: Job) -> Measure:
     with tempfile.TemporaryDirectory() as scratch:
-        return lamella(replace(job, files=[*job.files, f"{scratch}/out.parquet"]), "rewrite")
+        return run_on_files(job, "rewrite", f"{scratch}/out.parquet")
 
 
 def cat(job: Job) -> Measure:
-    return lamella(job, "cat", f"--format={job.args['format']}")
+    return run_on_files(job, "cat", f"--format={job.args['format']}")
 
 
 def duckdb(job: Job) -> Measure:

@@ -1,21 +1,11 @@
 """The Python package against pyarrow, Polars and Dask. `args["work"]` says which work."""
 
 import os
-import sys
 import tempfile
 from functools import cache, lru_cache
 from typing import Any
 
 from protocol import Job, Measure, time
-
-
-def package(job: Job) -> Any:
-    """The wheel that the suite built, for this process and for those that it starts."""
-    if job.args["site"] not in sys.path:
-        sys.path.insert(0, job.args["site"])
-    import lamella
-
-    return lamella
 
 
 def arrow(job: Job) -> Any:
@@ -27,7 +17,8 @@ def arrow(job: Job) -> Any:
 
 
 def lamella(job: Job) -> Measure:
-    ours = package(job)
+    import lamella as ours
+
     match job.args["work"]:
         case "polars":
             import polars as pl
@@ -54,8 +45,11 @@ def polars(job: Job) -> Measure:
 def dask(job: Job) -> Measure:
     import dask.dataframe as dd
 
-    options = {"filesystem": "arrow"} if "arrow" in job.flags else {}
-    options |= {"split_row_groups": True} if "row-groups" in job.flags else {}  # type: ignore[dict-item]
+    options: dict[str, Any] = {}
+    if "arrow" in job.flags:
+        options["filesystem"] = "arrow"
+    if "row-groups" in job.flags:
+        options["split_row_groups"] = True
     return aggregate(job, lambda path, **rest: dd.read_parquet(path, **rest, **options))
 
 

@@ -2,7 +2,33 @@
 
 from protocol import Job, Measure, time
 
-from jobs import duckdb_connection
+from jobs.sessions import clickhouse_file, clickhouse_session, duckdb_connection
+
+
+def lamella(job: Job, where: str | None = None) -> Measure:
+    import lamella
+    import pyarrow as pa
+
+    def read() -> int:
+        scan = lamella.scan(job.files, columns=job.columns or None, filters=where, use_threads=job.threads > 1)
+        return sum(batch.num_rows for batch in pa.RecordBatchReader.from_stream(scan))
+
+    return time(read)
+
+
+def clickhouse(job: Job, where: str | None = None) -> Measure:
+    session = clickhouse_session(job.threads)
+    query = select(job, clickhouse_file(job.files), where) + " format Null"
+
+    def read() -> None:
+        session.query(query)
+
+    return time(read)
+
+
+def select(job: Job, table: str, where: str | None) -> str:
+    rows = f"select {', '.join(job.columns) or '*'} from {table}"
+    return f"{rows} where {where}" if where else rows
 
 
 def polars(job: Job, where: str | None = None) -> Measure:
@@ -25,9 +51,7 @@ def polars(job: Job, where: str | None = None) -> Measure:
 
 def duckdb(job: Job, where: str | None = None) -> Measure:
     connection = duckdb_connection(job.threads)
-    rows = f"select {', '.join(job.columns) or '*'} from read_parquet({job.files})"
-    if where:
-        rows += f" where {where}"
+    rows = select(job, f"read_parquet({job.files})", where)
 
     def read() -> int | None:
         if "keep" in job.flags:

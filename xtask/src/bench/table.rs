@@ -1,89 +1,139 @@
 //! Results as Markdown.
 
-use bench_protocol::Measure;
+use super::case::Case;
+use super::corpus::HELD_OUT;
+use super::row::{Row, Summary};
 
-use super::Case;
+const NO_FIGURE: &str = "-";
 
-const FLOOR: &str = "floor";
-
-/// One case's results, Lamella's first. A program that failed has no measure.
-pub struct Row {
-    pub name: String,
-    pub measures: Vec<(&'static str, Option<Measure>)>,
-}
-
-impl Row {
-    fn seconds(&self, name: &str) -> Option<f64> {
-        Some(self.measures.iter().find(|(own, _)| *own == name)?.1?.seconds)
-    }
-
-    /// The quickest peer, and how many times Lamella's time it took.
-    pub fn lead(&self) -> Option<(&'static str, f64)> {
-        let ours = self.measures[0].1?.seconds;
-        (self.measures[1..].iter().filter(|(name, _)| *name != FLOOR))
-            .filter_map(|&(name, measure)| Some((name, measure?.seconds / ours)))
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-    }
-}
-
+/// A table of times that is printed a row at a time.
 pub struct Table {
     name_width: usize,
-    programs: Vec<&'static str>,
+    /// The entries after Lamella's.
+    others: Vec<&'static str>,
+    /// Those of them that are no rivals. Each gets a column for its ratio.
+    references: Vec<&'static str>,
 }
 
 impl Table {
     /// Prints the title and the header.
     pub fn begin(title: &str, cases: &[Case]) -> Self {
-        let mut programs = Vec::new();
-        for entry in cases.iter().flat_map(|case| &case.entries) {
-            if !programs.contains(&entry.name) {
-                programs.push(entry.name);
+        let name_width = cases.iter().map(|case| case.name.len()).max().unwrap_or(0);
+        let mut table = Self { name_width, others: Vec::new(), references: Vec::new() };
+        for entry in cases.iter().flat_map(|case| &case.others) {
+            if !table.others.contains(&entry.name) {
+                table.others.push(entry.name);
+                if !entry.is_rival {
+                    table.references.push(entry.name);
+                }
             }
         }
-        let name_width = cases.iter().map(|case| case.name.len()).max().unwrap_or(0);
-        let table = Self { name_width, programs };
-        let mut titles: Vec<_> = table.programs.iter().map(ToString::to_string).collect();
-        titles.push("speed-up".into());
-        titles.extend(table.programs.contains(&FLOOR).then(|| "of floor".into()));
+        let mut titles = table.program_titles();
+        titles.push("speed-up".to_owned());
+        titles.extend(table.references.iter().map(|name| format!("vs {name}")));
         println!("\n### {title}\n");
-        table.line("ms", &titles);
-        println!("|{}|{}", "-".repeat(name_width + 2), "---------:|".repeat(titles.len()));
+        table.print_header("ms", &titles);
         table
     }
 
-    pub fn print(&self, row: &Row) {
-        let times = self.programs.iter().map(|name| row.seconds(name).map(milliseconds));
-        let mut cells: Vec<_> = times.collect();
-        cells.push(row.lead().map(|(_, ratio)| format!("{ratio:.2}x")));
-        if self.programs.contains(&FLOOR) {
-            let both = row.seconds(self.programs[0]).zip(row.seconds(FLOOR));
-            cells.push(both.map(|(ours, floor)| format!("{:.2}x", ours / floor)));
+    pub fn print_row(&self, row: &Row) {
+        let mut cells = vec![Some(milliseconds(row.ours.seconds))];
+        for name in &self.others {
+            cells.push(row.measure_of(name).map(|measure| milliseconds(measure.seconds)));
         }
-        let cells: Vec<_> = cells.into_iter().map(|cell| cell.unwrap_or("-".into())).collect();
-        self.line(&row.name, &cells);
+        cells.push(row.speed_up().map(|speed_up| times(speed_up.ratio)));
+        for name in &self.references {
+            cells.push(row.speed_up_over(name).map(times));
+        }
+        self.print_cells(&row.name, &cells);
     }
 
-    /// Prints the summary.
-    pub fn end(&self, rows: &[Row]) {
-        let ratios: Vec<f64> = rows.iter().filter_map(|row| Some(row.lead()?.1)).collect();
-        if ratios.len() > 1 {
-            let mean = (ratios.iter().map(|r| r.ln()).sum::<f64>() / ratios.len() as f64).exp();
-            let least = ratios.iter().copied().fold(f64::INFINITY, f64::min);
+    pub fn print_summary(&self, rows: &[Row]) {
+        println!();
+        print_speed_ups("the quickest peer", rows, |row| Some(row.speed_up()?.ratio));
+        for name in &self.references {
+            print_speed_ups(name, rows, |row| row.speed_up_over(name));
+        }
+    }
+
+    /// Prints each program's `bytes`, which are a file's size or a peak of memory.
+    pub fn print_bytes(&self, subject: &str, rows: &[Row]) {
+        let megabytes = |bytes: u64| format!("{:.2}", bytes as f64 / 1e6);
+        let of_smallest = |row: &Row| {
+            let smallest = row.rivals().filter_map(|rival| rival.measure.bytes).min()?;
+            Some(row.ours.bytes? as f64 / smallest as f64)
+        };
+        let mut titles = self.program_titles();
+        titles.push("of least".to_owned());
+        println!("\n{subject}:\n");
+        self.print_header("MB", &titles);
+        for row in rows {
+            let mut cells = vec![row.ours.bytes.map(megabytes)];
+            for name in &self.others {
+                cells.push(row.measure_of(name).and_then(|measure| measure.bytes).map(megabytes));
+            }
+            cells.push(of_smallest(row).map(|ratio| format!("{ratio:.3}")));
+            self.print_cells(&row.name, &cells);
+        }
+        if let Some(Summary { geometric_mean, greatest: (name, worst), .. }) =
+            Summary::of(rows, of_smallest)
+        {
             println!(
-                "\nSpeed-up over the quickest peer: {mean:.2}x geometric mean, {least:.2}x least."
+                "\n{subject} against the least of the peers': {geometric_mean:.3} geometric mean, {worst:.3} worst ({name})."
             );
         }
     }
 
-    fn line(&self, name: &str, cells: &[String]) {
-        let cells: String = cells.iter().map(|cell| format!(" {cell:>8} |")).collect();
-        println!("| {name:width$} |{cells}", width = self.name_width);
+    fn program_titles(&self) -> Vec<String> {
+        ["lamella"].iter().chain(&self.others).map(ToString::to_string).collect()
     }
+
+    fn print_header(&self, unit: &str, titles: &[String]) {
+        let cells: Vec<_> = titles.iter().cloned().map(Some).collect();
+        self.print_cells(unit, &cells);
+        println!("|{}|{}", "-".repeat(self.name_width + 2), "-----------:|".repeat(titles.len()));
+    }
+
+    fn print_cells(&self, name: &str, cells: &[Option<String>]) {
+        print!("| {name:width$} |", width = self.name_width);
+        for cell in cells {
+            print!(" {:>10} |", cell.as_deref().unwrap_or(NO_FIGURE));
+        }
+        println!();
+    }
+}
+
+/// Prints the mean and the worst of `ratio`: over all rows and, if some are held out, over each part.
+fn print_speed_ups(over: &str, rows: &[Row], ratio: impl Fn(&Row) -> Option<f64>) {
+    let (held_out, tuning): (Vec<_>, Vec<_>) =
+        rows.iter().partition(|row| row.name.starts_with(HELD_OUT));
+    let mut parts = vec![("all", rows.iter().collect())];
+    if !held_out.is_empty() && !tuning.is_empty() {
+        parts.push(("tuning", tuning));
+        parts.push(("held out", held_out));
+    }
+    for (part, rows) in parts {
+        if let Some(summary) = Summary::of(rows, &ratio) {
+            let mean = times(summary.geometric_mean);
+            let (name, worst) = summary.least;
+            let worst = times(worst);
+            println!("- Over {over}, {part}: {mean} geometric mean, {worst} worst ({name}).");
+        }
+    }
+}
+
+fn times(ratio: f64) -> String {
+    format!("{ratio:.2}x")
 }
 
 /// To three figures or more.
 fn milliseconds(seconds: f64) -> String {
-    let ms = seconds * 1e3;
-    let decimals = [100.0, 10.0, 1.0].into_iter().filter(|&bound| ms < bound).count();
-    format!("{ms:.decimals$}")
+    let milliseconds = seconds * 1e3;
+    let decimals = match milliseconds {
+        ..1.0 => 3,
+        ..10.0 => 2,
+        ..100.0 => 1,
+        _ => 0,
+    };
+    format!("{milliseconds:.decimals$}")
 }

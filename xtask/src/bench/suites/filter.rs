@@ -1,62 +1,68 @@
-//! Reads with a filter: against Polars and DuckDB, and against filtering after a full read.
+//! Generated files with a filter: against the peers, and against filtering after a full read.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use bench_protocol::Job;
 use serde_json::json;
 
-use crate::bench::{Bench, Case, Corpus, Entry, Program};
+use super::peers;
+use crate::bench::case::{Case, Entry};
+use crate::bench::corpus::Corpus;
+use crate::bench::program::Program;
+use crate::bench::race::Bench;
 
-/// What `filter_cases.py` prints.
+/// One case, as `filter_cases.py` prints it.
 #[derive(serde::Deserialize)]
-struct Tables {
-    peers: BTreeMap<String, Vec<Query>>,
-    selectivity: Vec<Query>,
-}
-
-#[derive(serde::Deserialize)]
-struct Query {
+struct FilterCase {
     name: String,
-    file: String,
-    r#where: String,
+    file: PathBuf,
+    condition: String,
     columns: Vec<String>,
 }
 
 pub fn against_peers(bench: &mut Bench) -> Result<()> {
-    tables(bench)?.peers.into_iter().try_for_each(|(title, queries)| {
-        race(bench, &title, queries, |job| vec![super::read::polars(job), super::read::duckdb(job)])
-    })
+    race(bench, "peers", &[Corpus::Generated], peers::filters)
 }
 
 pub fn selectivity(bench: &mut Bench) -> Result<()> {
-    let queries = tables(bench)?.selectivity;
-    race(bench, "Filtering while reading, and afterwards", queries, |job| {
+    race(bench, "selectivity", &[Corpus::Generated, Corpus::Wide], |job| {
         vec![Entry::new("after", Program::LAMELLA, &job.with("afterwards"))]
     })
 }
 
-fn tables(bench: &Bench) -> Result<Tables> {
-    let mut script = bench.options.python.script("xtask/python/filter_cases.py")?;
-    let output =
-        script.args([bench.folder(Corpus::Main)?, bench.folder(Corpus::Wide)?]).output()?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    Ok(serde_json::from_slice(&output.stdout)?)
-}
-
+/// Races each of the tables that `filter_cases.py` prints for `suite`.
 fn race(
     bench: &mut Bench,
-    title: &str,
-    queries: Vec<Query>,
-    rivals: impl Fn(&Job) -> Vec<Entry>,
+    suite: &str,
+    corpora: &[Corpus],
+    rivals: fn(&Job) -> Vec<Entry>,
 ) -> Result<()> {
-    let inputs = [bench.inputs(Corpus::Main)?, bench.inputs(Corpus::Wide)?];
-    let case = |Query { name, file, r#where, columns }| {
-        let input = inputs.iter().flatten().find(|input| input.name == file).context(file)?;
-        let job = Job { columns, args: json!({ "where": r#where }), ..bench.job("filter", input) };
-        let ours = Entry::new("lamella", Program::LAMELLA, &job);
-        Ok(Case { name, entries: [ours].into_iter().chain(rivals(&job)).collect() })
-    };
-    let cases = queries.into_iter().map(case).collect::<Result<_>>()?;
-    bench.race(title, cases).map(drop)
+    let mut script = bench.options.script("filter_cases.py")?;
+    script.arg(suite);
+    for corpus in corpora {
+        script.arg(corpus.folder(bench.options)?);
+    }
+    let output = script.output()?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let tables: BTreeMap<String, Vec<FilterCase>> = serde_json::from_slice(&output.stdout)?;
+
+    for (title, filter_cases) in tables {
+        let mut cases = Vec::new();
+        for FilterCase { name, file, condition, columns } in filter_cases {
+            let job = Job {
+                kind: "filter".to_owned(),
+                files: vec![file],
+                columns,
+                threads: bench.threads(),
+                flags: Vec::new(),
+                args: json!({ "where": condition }),
+            };
+            let ours = Entry::lamella(Program::LAMELLA, &job);
+            cases.push(Case { name, ours, others: rivals(&job) });
+        }
+        bench.race(&title, cases)?;
+    }
+    Ok(())
 }

@@ -1,35 +1,41 @@
 //! The peak resident memory of a command, which must not grow with the file or its row groups.
 
 use anyhow::{Result, anyhow};
-use bench_protocol::Job;
-use serde_json::json;
 
-use crate::bench::{Bench, Corpus, Program};
+use crate::bench::case::Entry;
+use crate::bench::corpus::Corpus;
+use crate::bench::program::{Program, Version};
+use crate::bench::race::Bench;
+
+const MIB: u64 = 1 << 20;
 
 pub fn scan(bench: &mut Bench) -> Result<()> {
-    peak(bench, "scan")
+    print_peaks(bench, "scan")
 }
 
 pub fn rewrite(bench: &mut Bench) -> Result<()> {
-    peak(bench, "rewrite")
+    print_peaks(bench, "rewrite")
 }
 
-fn peak(bench: &mut Bench, command: &'static str) -> Result<()> {
-    let mut inputs = bench.inputs_named(Corpus::Main, &["lineitem", "trips"])?;
-    inputs.extend(bench.inputs(Corpus::Large)?);
-    inputs.retain(|input| bench.wants(&input.name));
-    let args = json!({ "cli": bench.build(Program::CLI)? });
+fn print_peaks(bench: &mut Bench, command: &'static str) -> Result<()> {
+    let mut inputs = Corpus::Generated.inputs_named(bench.options, &["lineitem", "trips"])?;
+    inputs.extend(Corpus::Large.inputs(bench.options)?);
+    inputs.extend(Corpus::Real.inputs_named(bench.options, &["lines", "sources"])?);
+    inputs.retain(|input| bench.options.wants_case(&input.name));
+
+    let program = Program::Command(command);
+    bench.builder.command(program, Version::Present)?;
     if bench.options.build_only {
         return Ok(());
     }
-    println!("\n### Peak memory of lamella {command} --threads {}\n", bench.threads);
+    println!("\n### Peak memory of lamella {command} --threads {}\n", bench.threads());
     println!("| File | File, MiB | Peak, MiB |\n|---|--:|--:|");
     for input in inputs {
-        let job = Job { args: args.clone(), ..bench.job("cli", &input) };
-        let measure = bench.ask(Program::Python(command), &job)?.map_err(|e| anyhow!(e))?;
+        let entry = Entry::lamella(program, &bench.job("cli", &input));
+        let measure = bench.ask(&entry)?.map_err(|reason| anyhow!(reason))?;
         let size = input.files[0].metadata()?.len();
         let peak = measure.bytes.unwrap_or(0);
-        println!("| {} | {} | {} |", input.name, size >> 20, peak >> 20);
+        println!("| {} | {} | {} |", input.name, size / MIB, peak / MIB);
     }
     Ok(())
 }

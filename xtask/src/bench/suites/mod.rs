@@ -1,23 +1,32 @@
 //! A suite is one function, listed here. A new kind of job also needs a module in each Rust worker that
 //! does it, or in `xtask/python/jobs`.
 
-mod cat;
 mod codecs;
+mod commands;
 mod encryption;
+mod engines;
 mod filter;
 mod memory;
+mod peers;
 mod python;
 mod read;
-mod verify;
+mod real;
+mod real_queries;
 mod write;
 
 use anyhow::Result;
 
-use super::Bench;
+use super::race::Bench;
 
 type Suite = fn(&mut Bench) -> Result<()>;
 
 const SUITES: &[(&str, Suite)] = &[
+    ("real-read", real::whole_files),
+    ("real-filter", real::filters),
+    ("real-write", real::writes),
+    ("queries", engines::real_tables),
+    ("tpch", engines::tpch),
+    ("commands", commands::everyday_jobs),
     ("read", read::whole_files),
     ("columns", read::three_columns),
     ("kept", read::kept),
@@ -36,8 +45,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("into-polars", python::into_polars),
     ("write-table", python::write_table),
     ("dask", python::dask),
-    ("cat", cat::run),
-    ("verify", verify::run),
+    ("cat", commands::cat),
+    ("verify", commands::verify),
     ("memory", memory::scan),
     ("write", write::tables),
     ("write-memory", memory::rewrite),
@@ -48,6 +57,6 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn named(names: &[String]) -> Vec<Suite> {
-    let wanted = |suite: &str| names.iter().any(|name| name == suite || name == "all");
-    SUITES.iter().filter(|(name, _)| wanted(name)).map(|&(_, suite)| suite).collect()
+    let is_wanted = |suite: &str| names.iter().any(|name| name == suite || name == "all");
+    SUITES.iter().filter(|(name, _)| is_wanted(name)).map(|&(_, suite)| suite).collect()
 }

@@ -1,105 +1,120 @@
-//! Files to Arrow arrays, with every value decoded.
+//! Generated files to Arrow arrays, with every value decoded.
 
 use anyhow::Result;
 use bench_protocol::Job;
 
-use crate::bench::{Bench, Case, Corpus, Entry, Input, Program};
+use super::peers;
+use crate::bench::case::{Case, Entry};
+use crate::bench::corpus::{Corpus, Input};
+use crate::bench::program::Program;
+use crate::bench::race::Bench;
+
+/// How the cases of one table are made.
+struct ReadSetup {
+    lamella: Program,
+    columns: Vec<String>,
+    flags: Vec<String>,
+    others: fn(&Job) -> Vec<Entry>,
+}
+
+impl Default for ReadSetup {
+    fn default() -> Self {
+        Self {
+            lamella: Program::LAMELLA,
+            columns: Vec::new(),
+            flags: Vec::new(),
+            others: peers::readers,
+        }
+    }
+}
 
 pub fn whole_files(bench: &mut Bench) -> Result<()> {
-    race(bench, "Whole files", bench.inputs(Corpus::Main)?, with_floor)
+    let setup = ReadSetup { others: peers_and_floor, ..ReadSetup::default() };
+    race_generated(bench, "Whole files", setup)
 }
 
 pub fn other_shapes(bench: &mut Bench) -> Result<()> {
-    race(bench, "Other shapes of data", bench.inputs(Corpus::Wide)?, with_floor)
+    let setup = ReadSetup { others: peers_and_floor, ..ReadSetup::default() };
+    race(bench, "Other shapes of data", Corpus::Wide.inputs(bench.options)?, setup)
 }
 
 pub fn three_columns(bench: &mut Bench) -> Result<()> {
-    race(bench, "Three columns of 10,000", bench.inputs_named(Corpus::Main, &["wide"])?, |job| {
-        let columns = [7, 5000, 9999].map(|n| format!("feature_{n}")).into();
-        everyone(Program::LAMELLA, &Job { columns, ..job })
-    })
+    let inputs = Corpus::Generated.inputs_named(bench.options, &["wide"])?;
+    let columns = [7, 5000, 9999].map(|number| format!("feature_{number}")).into();
+    race(bench, "Three columns of 10,000", inputs, ReadSetup { columns, ..ReadSetup::default() })
 }
 
 pub fn kept(bench: &mut Bench) -> Result<()> {
-    race(bench, "Whole files, kept in memory", bench.inputs(Corpus::Main)?, |job| {
-        everyone(Program::LAMELLA, &job.with("keep"))
-    })
+    // ClickHouse is left out, since it is timed with its output thrown away.
+    let others = |job: &Job| {
+        let mut entries = peers::readers(job);
+        entries.retain(|entry| entry.name != "clickhouse");
+        entries
+    };
+    let setup = ReadSetup { flags: vec!["keep".to_owned()], others, ..ReadSetup::default() };
+    race_generated(bench, "Whole files, kept in memory", setup)
 }
 
 pub fn system_allocator(bench: &mut Bench) -> Result<()> {
     let lamella = Program::Rust { package: "bench-lamella", bin: "bench-lamella-system" };
-    race(bench, "Lamella on the system allocator", bench.inputs(Corpus::Main)?, |job| {
-        everyone(lamella, &job)
-    })
+    let setup = ReadSetup { lamella, ..ReadSetup::default() };
+    race_generated(bench, "Lamella on the system allocator", setup)
 }
 
 pub fn avx2(bench: &mut Bench) -> Result<()> {
-    race(bench, "Lamella held to AVX2", bench.inputs(Corpus::Main)?, |job| {
-        everyone(Program::LamellaAvx2, &job)
-    })
+    let setup = ReadSetup { lamella: Program::LamellaAvx2, ..ReadSetup::default() };
+    race_generated(bench, "Lamella held to AVX2", setup)
 }
 
 pub fn native_peer(bench: &mut Bench) -> Result<()> {
-    race(bench, "arrow-rs with target-cpu=native", bench.inputs(Corpus::Main)?, |job| {
-        let peer = Entry { program: Program::Native("bench-arrow-rs"), ..arrow_rs(&job) };
-        vec![Entry::new("lamella", Program::LAMELLA, &job), peer.trying(&["offsets"])]
-    })
+    let others = |job: &Job| {
+        let peer = Entry { program: Program::Native("bench-arrow-rs"), ..peers::arrow_rs(job) };
+        vec![peer.trying(&["offsets"])]
+    };
+    let setup = ReadSetup { others, ..ReadSetup::default() };
+    race_generated(bench, "arrow-rs with target-cpu=native", setup)
 }
 
 /// Each layout against the peers that can give it. Polars and DuckDB hold strings as views.
 pub fn string_layouts(bench: &mut Bench) -> Result<()> {
     let names = ["flights", "lineitem.pyarrow.none", "sensors", "weblog.pyarrow.lz4"];
+    let others = |job: &Job| {
+        if job.has("views") {
+            vec![peers::arrow_rs(job), peers::polars(job), peers::duckdb(job)]
+        } else {
+            vec![peers::arrow_rs(job), peers::pyarrow(job)]
+        }
+    };
     for layout in ["views", "offsets", "dictionary"] {
-        let inputs = bench.inputs_named(Corpus::Main, &names)?;
-        race(bench, &format!("Strings as {layout}"), inputs, |job| {
-            let job = job.with(layout);
-            let mut entries = vec![Entry::new("lamella", Program::LAMELLA, &job), arrow_rs(&job)];
-            match layout {
-                "views" => entries.extend([polars(&job), duckdb(&job)]),
-                _ => entries.push(pyarrow(&job)),
-            }
-            entries
-        })?;
+        let inputs = Corpus::Generated.inputs_named(bench.options, &names)?;
+        let setup = ReadSetup { flags: vec![layout.to_owned()], others, ..ReadSetup::default() };
+        race(bench, &format!("Strings as {layout}"), inputs, setup)?;
     }
     Ok(())
 }
 
-fn race(
-    bench: &mut Bench,
-    title: &str,
-    inputs: Vec<Input>,
-    entries: impl Fn(Job) -> Vec<Entry>,
-) -> Result<()> {
-    let case = |input| Case { entries: entries(bench.job("read", &input)), name: input.name };
-    bench.race(title, inputs.into_iter().map(case).collect()).map(drop)
+fn race_generated(bench: &mut Bench, title: &str, setup: ReadSetup) -> Result<()> {
+    race(bench, title, Corpus::Generated.inputs(bench.options)?, setup)
 }
 
-fn with_floor(job: Job) -> Vec<Entry> {
-    let mut entries = everyone(Program::LAMELLA, &job);
-    entries.push(Entry::new("floor", Program::LAMELLA, &Job { kind: "floor".into(), ..job }));
+fn race(bench: &mut Bench, title: &str, inputs: Vec<Input>, setup: ReadSetup) -> Result<()> {
+    let mut cases = Vec::new();
+    for input in inputs {
+        let job = Job {
+            columns: setup.columns.clone(),
+            flags: setup.flags.clone(),
+            ..bench.job("read", &input)
+        };
+        let ours = Entry::lamella(setup.lamella, &job);
+        cases.push(Case { name: input.name, ours, others: (setup.others)(&job) });
+    }
+    bench.race(title, cases)
+}
+
+/// The floor is the time to read and decompress the pages, with nothing decoded.
+fn peers_and_floor(job: &Job) -> Vec<Entry> {
+    let floor = Job { kind: "floor".to_owned(), ..job.clone() };
+    let mut entries = peers::readers(job);
+    entries.push(Entry::new("floor", Program::LAMELLA, &floor).for_reference());
     entries
-}
-
-/// Lamella with its defaults, and each peer with whichever string layout suits it.
-fn everyone(lamella: Program, job: &Job) -> Vec<Entry> {
-    let arrow_rs = arrow_rs(job).trying(&["offsets"]);
-    vec![Entry::new("lamella", lamella, job), arrow_rs, polars(job), duckdb(job), pyarrow(job)]
-}
-
-fn arrow_rs(job: &Job) -> Entry {
-    Entry::new("arrow-rs", Program::ARROW_RS, job)
-        .trying(if job.threads > 1 { &["by-column"] } else { &[] })
-        .trying(&["in-memory", "small-batches", "large-batches", "no-hint"])
-}
-
-pub fn polars(job: &Job) -> Entry {
-    Entry::python("polars", job).trying(&["stream"])
-}
-
-pub fn duckdb(job: &Job) -> Entry {
-    Entry::python("duckdb", job).trying(&["profile"])
-}
-
-fn pyarrow(job: &Job) -> Entry {
-    Entry::python("pyarrow", job).trying(&["stream", "map"])
 }

@@ -60,8 +60,11 @@ fn read<R: ChunkReader + 'static>(
         for batch in batches {
             let batch = black_box(batch?);
             rows += batch.num_rows() as u64;
-            kept.extend(job.has("keep").then_some(batch));
+            if job.has("keep") {
+                kept.push(batch);
+            }
         }
+        // Of the tasks that share rows by column, only the first counts them.
         Ok(if some[0] == columns[0] { rows } else { 0 })
     })
 }

@@ -21,7 +21,9 @@ pub fn run(job: &Job) -> Result<Measure> {
     let properties = WriterProperties::builder().set_compression(compression).build();
     time_write(job, |file| {
         let mut writer = ArrowWriter::try_new(file, batches[0].schema(), Some(properties.clone()))?;
-        batches.iter().try_for_each(|batch| writer.write(batch))?;
+        for batch in &batches {
+            writer.write(batch)?;
+        }
         Ok(writer.close()?.file_metadata().num_rows() as u64)
     })
 }

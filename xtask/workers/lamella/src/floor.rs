@@ -18,7 +18,14 @@ const READ_BYTES: u64 = 256 << 10;
 struct Read {
     file: usize,
     range: Range<u64>,
-    bodies: Vec<(Codec, Range<usize>, usize)>,
+    bodies: Vec<CompressedBody>,
+}
+
+struct CompressedBody {
+    codec: Codec,
+    /// Where it lies within its read.
+    stored: Range<usize>,
+    decompressed_len: usize,
 }
 
 #[derive(Default)]
@@ -64,8 +71,9 @@ fn plan(file: usize, path: &Path, reads: &mut Vec<Read>) -> Result<u64> {
                 if codec != Codec::Uncompressed && layout.is_compressed() {
                     let end = (end - read.range.start) as usize;
                     let bare = layout.bare_len();
-                    let body = end - (layout.stored_len - bare)..end;
-                    read.bodies.push((codec, body, layout.len - bare));
+                    let stored = end - (layout.stored_len - bare)..end;
+                    let decompressed_len = layout.len - bare;
+                    read.bodies.push(CompressedBody { codec, stored, decompressed_len });
                 }
             }
         }
@@ -80,9 +88,9 @@ fn perform(job: &Job, read: &Read, scratch: &mut Scratch) -> Result<u64> {
     };
     let stored = room(&mut scratch.stored, (read.range.end - read.range.start) as usize);
     file.read_exact_at(stored, read.range.start)?;
-    for (codec, body, len) in &read.bodies {
-        let page = room(&mut scratch.page, *len);
-        scratch.decompressor.decompress(*codec, &stored[body.clone()], page)?;
+    for body in &read.bodies {
+        let page = room(&mut scratch.page, body.decompressed_len);
+        scratch.decompressor.decompress(body.codec, &stored[body.stored.clone()], page)?;
     }
     Ok(0)
 }

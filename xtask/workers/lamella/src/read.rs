@@ -30,7 +30,9 @@ fn read(job: &Job, path: &Path, threads: usize, kept: &mut Vec<RecordBatch>) -> 
     for batch in scan.batches()? {
         let batch = black_box(batch?);
         rows += batch.num_rows() as u64;
-        kept.extend(job.has("keep").then_some(batch));
+        if job.has("keep") {
+            kept.push(batch);
+        }
     }
     Ok(rows)
 }

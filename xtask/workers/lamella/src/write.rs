@@ -10,7 +10,9 @@ pub fn run(job: &Job) -> Result<Measure> {
     let options = Options::default().compression(codec.parse()?).threads(job.threads);
     time_write(job, |file| {
         let mut writer = Writer::new(file, batches[0].schema(), &options)?;
-        batches.iter().try_for_each(|batch| writer.write(batch))?;
+        for batch in &batches {
+            writer.write(batch)?;
+        }
         Ok(writer.finish()?.rows)
     })
 }

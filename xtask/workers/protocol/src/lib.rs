@@ -9,6 +9,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+/// Shorter work is repeated for this long.
+const REPEAT_FOR: Duration = Duration::from_millis(20);
+
 /// One piece of work to time.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Job {
@@ -54,7 +57,7 @@ pub struct Measure {
 /// A measure, or why there is none.
 pub type Reply = Result<Measure, String>;
 
-/// Times `work`, which returns its rows. Short work is repeated for 50 ms, and the quickest run counts.
+/// Times `work`, which returns its rows. Of several runs, the quickest counts.
 pub fn time(mut work: impl FnMut() -> Result<u64>) -> Result<Measure> {
     let began = Instant::now();
     let mut seconds = f64::INFINITY;
@@ -62,7 +65,7 @@ pub fn time(mut work: impl FnMut() -> Result<u64>) -> Result<Measure> {
         let start = Instant::now();
         let rows = Some(work()?);
         seconds = seconds.min(start.elapsed().as_secs_f64());
-        if began.elapsed() > Duration::from_millis(50) {
+        if began.elapsed() > REPEAT_FOR {
             return Ok(Measure { seconds, rows, bytes: None });
         }
     }
@@ -89,14 +92,19 @@ pub fn share<T: Sync, S: Default>(
     let next = AtomicUsize::new(0);
     let run = || -> Result<u64> {
         let mut state = S::default();
-        std::iter::from_fn(|| tasks.get(next.fetch_add(1, Ordering::Relaxed)))
-            .map(|task| work(task, &mut state))
-            .sum()
+        let mut rows = 0;
+        while let Some(task) = tasks.get(next.fetch_add(1, Ordering::Relaxed)) {
+            rows += work(task, &mut state)?;
+        }
+        Ok(rows)
     };
     std::thread::scope(|scope| {
         let others: Vec<_> = (1..threads.min(tasks.len())).map(|_| scope.spawn(run)).collect();
-        let others = others.into_iter().map(|thread| thread.join().expect("a thread panicked"));
-        std::iter::once(run()).chain(others).sum()
+        let mut rows = run()?;
+        for thread in others {
+            rows += thread.join().expect("a thread panicked")?;
+        }
+        Ok(rows)
     })
 }
 
