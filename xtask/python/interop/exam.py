@@ -104,7 +104,9 @@ class ReaderExam:
         for test in tables.FILTERS:
             expected = self.ids(reference, test)
             found = self.ids(case.ours, test)
-            if found != expected or isinstance(found, Refusal):
+            if isinstance(expected, Refusal) and self.reads_only_usual_files:
+                self.lacking.append(f"the column {test[0]}")
+            elif found != expected or isinstance(found, Refusal):
                 self.failures.append(f"{case.name}: {test} gives {found!s:.200}, not {expected!s:.200}")
             else:
                 self.agreeing_filters += 1

@@ -55,7 +55,8 @@ class Pandas:
 
         frame = pd.read_parquet(path, engine=self.engine, columns=columns)
         with np.printoptions(floatmode="unique"):
-            return [repr(frame[name].tolist()) for name in columns]
+            # A missing string is None or NaN, depending on its page's encoding.
+            return [repr(frame[name].dropna().to_dict()) for name in columns]
 
     def ids(self, path: Path, test: Filter) -> list[int]:
         import pandas as pd

@@ -14,7 +14,29 @@ LOCK_FILE = Path(__file__).parents[3] / "Cargo.lock"
 # A few crates hold hundreds of megabytes of generated bindings, which would drown out the rest.
 MAX_BYTES_PER_CRATE = 2_000_000
 
-KEYWORDS = frozenset("as const else enum fn for if impl in let match mod mut pub return self struct use where".split())
+KEYWORDS = frozenset(
+    [
+        "as",
+        "const",
+        "else",
+        "enum",
+        "fn",
+        "for",
+        "if",
+        "impl",
+        "in",
+        "let",
+        "match",
+        "mod",
+        "mut",
+        "pub",
+        "return",
+        "self",
+        "struct",
+        "use",
+        "where",
+    ]
+)
 
 
 @dataclass

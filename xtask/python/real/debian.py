@@ -6,10 +6,25 @@ from functools import cache
 
 import pyarrow as pa
 
-TEXT_FIELDS = (
-    "Package Source Version Maintainer Architecture Multi-Arch Section Priority Depends Recommends"
-    " Description Description-md5 Homepage Tag Filename MD5sum SHA256"
-).split()
+TEXT_FIELDS = [
+    "Package",
+    "Source",
+    "Version",
+    "Maintainer",
+    "Architecture",
+    "Multi-Arch",
+    "Section",
+    "Priority",
+    "Depends",
+    "Recommends",
+    "Description",
+    "Description-md5",
+    "Homepage",
+    "Tag",
+    "Filename",
+    "MD5sum",
+    "SHA256",
+]
 NUMBER_FIELDS = ["Installed-Size", "Size"]
 RELATION_FIELDS = ["Pre-Depends", "Depends", "Recommends", "Suggests", "Breaks", "Conflicts", "Replaces", "Provides"]
 

@@ -20,7 +20,7 @@ EXACT_IN_FLOAT64 = 2**53
 #: Conditions that nest deeper are left to the engine, since the SQL parser has a limit of its own.
 MAX_DEPTH = 10
 
-EPOCH = datetime.datetime(1970, 1, 1)  # noqa: DTZ001 (the zone is added as text)
+EPOCH = datetime.datetime(1970, 1, 1)
 
 
 class Untranslatable(Exception):
