@@ -87,15 +87,28 @@ def column(reference: FieldReference, schema: pa.Schema) -> FilterColumn:
 
 
 def comparison(column: FilterColumn, operator: str, value: pa.Scalar) -> str:
-    # In SQL, NaN equals itself and is above all numbers. For pyarrow it is only ever unequal.
+    if column.type == pa.float32() and value.type == pa.float64() and operator not in ("=", "!="):
+        operator, value = nearest_float32_bound(operator, value)
     operand = literal(value, column.type)
     if not types.is_floating(column.type):
         return f"{column.sql} {operator} {operand}"
+    # In SQL, NaN equals itself and is above all numbers. For pyarrow it is only ever unequal.
     if operand == _sql.NAN:
         raise Untranslatable
     if operator in (">", ">="):
         return f"({column.sql} {operator} {operand} AND {column.sql} != {_sql.NAN})"
     return f"{column.sql} {operator} {operand}"
+
+
+def nearest_float32_bound(operator: str, bound: pa.Scalar) -> tuple[str, pa.Scalar]:
+    """The comparison with a 32-bit float that passes the same 32-bit floats as one with `bound`."""
+    nearest = bound.cast(pa.float32())
+    is_lower_bound = operator in (">", ">=")
+    if bound.is_valid and nearest.as_py() > bound.as_py():
+        return (">=" if is_lower_bound else "<"), nearest
+    if bound.is_valid and nearest.as_py() < bound.as_py():
+        return (">" if is_lower_bound else "<="), nearest
+    return operator, nearest
 
 
 def column_test(function: str, column: FilterColumn, options: pa.StructScalar) -> str:

@@ -148,14 +148,44 @@ def keeps_order(stored: Any, target: Any) -> bool:
         return bool(has_whole_digits and target.scale >= stored.scale)
     if stored.is_decimal():
         return bool(target == pl.Float64 and stored.precision <= FLOAT64_DIGITS)
+    if stored == pl.Date and target == pl.Datetime:
+        return bool(target.time_zone is None and target.time_unit != "ns")
+    if stored == pl.Datetime and target == pl.Datetime:
+        return bool(stored.time_zone == target.time_zone and is_coarser(target, stored))
     return bool(stored == pl.Float32 and target == pl.Float64)
+
+
+def is_coarser(first: pl.Datetime, second: pl.Datetime) -> bool:
+    return _sql.NANOSECONDS_IN[first.time_unit] > _sql.NANOSECONDS_IN[second.time_unit]
 
 
 def comparison(tested: PolarsColumn, operator: str, value: PolarsNode) -> str:
     if tested.stored_type == pl.Categorical and operator not in ("=", "!="):
         raise Untranslatable
+    if tested.stored_type == pl.Datetime and tested.compared_type != tested.stored_type:
+        return rounded_comparison(tested, operator, value.constant())
     (operand,) = literals(value.constant(), tested)
     return f"{tested.sql} {operator} {operand}"
+
+
+def rounded_comparison(tested: PolarsColumn, operator: str, value: pl.Series) -> str:
+    """Polars rounds a column of nanoseconds down to compare it with a `datetime`, which then stands for a range."""
+    compared = tested.compared_type
+    count = value.to_physical().item()
+    # After 1970, it makes no difference whether Polars rounds down or towards zero.
+    if value.dtype != compared or count is None or count <= 0:
+        raise Untranslatable
+    start = _sql.timestamp(count, compared.time_unit, compared.time_zone is not None)
+    end = _sql.timestamp(count + 1, compared.time_unit, compared.time_zone is not None)
+    within = f"({tested.sql} >= {start} AND {tested.sql} < {end})"
+    return {
+        "=": within,
+        "!=": f"NOT {within}",
+        "<": f"{tested.sql} < {start}",
+        "<=": f"{tested.sql} < {end}",
+        ">": f"{tested.sql} >= {end}",
+        ">=": f"{tested.sql} >= {start}",
+    }[operator]
 
 
 def boolean_function(function: Any, tested: PolarsColumn, arguments: list[PolarsNode]) -> str:
@@ -201,7 +231,9 @@ def literals(values: pl.Series, tested: PolarsColumn) -> list[str]:
         return numbers(values, tested)
     if stored in (pl.String, pl.Categorical) and given in (pl.String, pl.Categorical):
         return [_sql.text(value) for value in values]
-    if stored != given:
+    if stored == pl.Date and given == tested.compared_type == pl.Datetime:
+        return [_sql.timestamp(count, given.time_unit, is_zoned=False) for count in values.to_physical()]
+    if stored != given or stored != tested.compared_type:
         raise Untranslatable
     if stored == pl.Binary:
         return [_sql.binary(value) for value in values]
