@@ -61,7 +61,7 @@ def packages() -> pa.Table:
 
 def relations() -> pa.Table:
     """A row for each edge between two packages: sorted ids, and few-valued strings in runs."""
-    rows = []
+    rows: list[dict[str, object]] = []
     for package_id, stanza in enumerate(stanzas()):
         for kind in RELATION_FIELDS:
             for match in RELATION.finditer(stanza.get(kind, "")):
@@ -82,7 +82,7 @@ def relations() -> pa.Table:
 
 def tags() -> pa.Table:
     """A row for each tag of each package, with the package's hash repeated beside it."""
-    rows = []
+    rows: list[dict[str, object]] = []
     for package_id, stanza in enumerate(stanzas()):
         for facet, value in re.findall(r"([\w-]+)::([^\s,]+)", stanza.get("Tag", "")):
             rows.append(
