@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use console::Alignment;
 use lamella::Source;
 use lamella_inspect::Inspector;
-use lamella_inspect::model::Statistics;
+use lamella_inspect::model::{Crc, Statistics};
 use serde::Serialize;
 
 use crate::output::table::{Column, draw};
@@ -62,17 +62,22 @@ impl Report {
         rows: impl IntoIterator<Item = [String; N]>,
     ) -> io::Result<()> {
         let rows = Vec::from_iter(rows);
-        let used =
-            titles.iter().enumerate().filter(|&(at, _)| rows.iter().any(|row| !row[at].is_empty()));
-        let columns = used.map(|(at, title)| {
+        let mut columns = Vec::new();
+        for (at, title) in titles.into_iter().enumerate() {
+            if rows.iter().all(|row| row[at].is_empty()) {
+                continue;
+            }
             let mut column = match title.strip_prefix('>') {
                 Some(title) => Column::new(title, Alignment::Right),
                 None => Column::new(title, Alignment::Left),
             };
-            rows.iter().for_each(|row| column.push(&row[at]));
-            column
-        });
-        draw(&Vec::from_iter(columns), None, &mut self.0).map(drop)
+            for row in &rows {
+                column.push(&row[at]);
+            }
+            columns.push(column);
+        }
+        draw(&columns, None, &mut self.0)?;
+        Ok(())
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -95,6 +100,15 @@ pub fn bounds(statistics: Option<&Statistics>) -> [String; 2] {
     let Some(Statistics { min, max, doubt, .. }) = statistics else { return Default::default() };
     let mark = if doubt.is_some() { " (?)" } else { "" };
     [min, max].map(|bound| cell(bound.as_ref().map(|it| short(&it.text, 30) + mark)))
+}
+
+pub fn crc(state: Crc) -> &'static str {
+    match state {
+        Crc::Absent => "none",
+        Crc::Unchecked => "unchecked",
+        Crc::Valid => "good",
+        Crc::Wrong => "WRONG",
+    }
 }
 
 /// Such as `1 page` or `2,048 pages`.

@@ -33,6 +33,49 @@ fn it_serves_the_file_or_else_the_penguins() {
     assert!(ask(&["int96.pyarrow.parquet"], "file").contains("int96.pyarrow.parquet"));
 }
 
+#[cfg(unix)]
+#[test]
+fn the_browser_gets_a_private_file_and_not_the_token() {
+    use std::fs;
+    use std::os::unix::fs::PermissionsExt;
+    use std::process::Command;
+
+    for ending in ["visit", "-TERM", "-KILL"] {
+        let folder = tempfile::TempDir::new().unwrap();
+        let pipe = folder.path().join("browser.arguments");
+        assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        let script = folder.path().join("record");
+        let record = format!("printf '#!/bin/sh\\necho \"$@\" > {}\\n' > $0", pipe.display());
+        // Another process writes the script, so that no thread here holds it open when it is run.
+        assert!(Command::new("sh").args(["-c", &record]).arg(&script).status().unwrap().success());
+        fs::set_permissions(&script, fs::Permissions::from_mode(0o700)).unwrap();
+
+        let mut command = lamella(&["explore"]);
+        command.env("BROWSER", &script).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = command.spawn().unwrap();
+        let mut address = String::new();
+        BufReader::new(server.stdout.take().unwrap()).read_line(&mut address).unwrap();
+        let arguments = fs::read_to_string(&pipe).unwrap();
+        let page = arguments.trim();
+        assert!(fs::read_to_string(page).unwrap().contains(address.trim()), "{page}");
+        assert_eq!(fs::metadata(page).unwrap().permissions().mode() & 0o077, 0);
+
+        if ending == "visit" {
+            assert!(get(address.as_bytes(), "file").unwrap().contains("penguins"));
+            server.kill().unwrap();
+        } else {
+            let kill = format!("kill {ending} {}", server.id());
+            assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        }
+        server.wait().unwrap();
+        let is_gone = (0..3000).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            !fs::exists(page).unwrap()
+        });
+        assert!(is_gone, "{ending}");
+    }
+}
+
 #[test]
 fn a_missing_file_and_a_taken_port_are_named() {
     assert!(stderr(&["explore", "--no-open", "missing.parquet"], 1).contains("missing.parquet"));

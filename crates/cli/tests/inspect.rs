@@ -57,6 +57,40 @@ fn pages_are_listed_as_far_as_they_parse() {
 }
 
 #[test]
+fn pages_and_dump_succeed_where_verify_finds_only_a_quirk() {
+    let chunk = parse(&stdout(&["meta", "penguins.parquet", "--raw", "--json"]));
+    let child = |node: &Value, name: &str| {
+        let mut children = node["children"].as_array().unwrap().iter();
+        children.find(|child| child["name"] == name).unwrap().clone()
+    };
+    let path = ["row_groups", "[0]", "columns", "[0]", "column_index_offset"];
+    let offset = path.iter().fold(chunk, |node, name| child(&node, name))["link"].as_u64().unwrap();
+    let (_folder, file, _) = damaged("penguins.parquet", |bytes| bytes[offset as usize] = 0);
+    assert!(stdout(&["verify", &file]).contains("no errors, 1 quirk"));
+    assert!(stdout(&["pages", &file]).contains("quirk: the page index does not parse"));
+    stdout(&["dump", &file, "--column", "species"]);
+}
+
+#[test]
+fn verify_keeps_to_the_limit_on_a_row() {
+    let text = report(&["verify", "nested.pyarrow.v1.parquet", "--max-row-bytes", "40"], 1);
+    assert!(text.contains("over the limit `row_bytes` of 40"), "{text}");
+}
+
+#[cfg(unix)]
+#[test]
+fn what_is_salvaged_from_a_private_file_is_private_and_plainly_encoded() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (_folder, input, output) = damaged("delta.pyarrow.v1.parquet", |_| {});
+    fs::set_permissions(&input, fs::Permissions::from_mode(0o600)).unwrap();
+    stdout(&["salvage", &input, &output]);
+    assert_eq!(fs::metadata(&output).unwrap().permissions().mode() & 0o077, 0);
+    let pages = stdout(&["pages", &output]);
+    assert!(!pages.contains("DELTA") && !pages.contains("SPLIT"), "{pages}");
+}
+
+#[test]
 fn dump_shows_levels_beside_records() {
     let text = stdout(&["dump", "nested.pyarrow.v1.parquet", "--column", "list", "--page", "1"]);
     assert!(

@@ -1,6 +1,6 @@
 //! The files of the page, held in the binary.
 
-use crate::server::Body;
+use crate::body::Body;
 
 macro_rules! embed {
     ($($folder:literal: $($name:literal)*;)*) => {
@@ -9,15 +9,15 @@ macro_rules! embed {
 }
 
 const FILES: &[(&str, &[u8])] = embed! {
-    "": "api.js" "dom.js" "format.js" "icon.svg" "index.html" "keyboard.js" "main.js" "model.js"
-        "place.js";
-    "parts/": "blocks.js" "charts.js" "findings.js" "hex.js" "lights.js" "pages.js" "picker.js"
-        "rows.js" "strip.js" "table.js" "tree.js";
+    "": "api.js" "dom.js" "format.js" "history.js" "icon.svg" "index.html" "keyboard.js"
+        "main.js" "model.js" "place.js";
+    "parts/": "blocks.js" "byte-store.js" "charts.js" "findings.js" "hex.js" "lights.js"
+        "pages.js" "picker.js" "readout.js" "rows.js" "strip.js" "table.js" "tree.js";
     "style/": "bytes.css" "charts.css" "controls.css" "frame.css" "map.css" "tables.css"
         "theme.css";
     "views/": "bloom.js" "bytes.js" "chunk.js" "compare.js" "data.js" "entries.js" "filter.js"
-        "footer.js" "layout.js" "loose-pages.js" "overview.js" "page.js" "row-group.js" "schema.js"
-        "statistics.js" "verify.js";
+        "footer.js" "key-uses.js" "layout.js" "loose-pages.js" "overview.js" "page.js"
+        "row-group.js" "schema.js" "statistics.js" "verify.js";
 };
 
 pub(crate) fn get(path: &str) -> Option<Body> {

@@ -19,6 +19,10 @@ pub(crate) enum Error {
     Missing(&'static str),
     #[error("The file has no footer that can be read.")]
     NoFooter,
+    #[error(
+        "The file has changed since it was opened. Run lamella explore again to see it as it is now."
+    )]
+    Changed(#[source] std::io::Error),
     #[error(transparent)]
     Inspect(#[from] lamella_inspect::Error),
     #[error(transparent)]
@@ -28,14 +32,13 @@ pub(crate) enum Error {
     #[error(transparent)]
     Compare(#[from] lamella_writer::compare::Error),
     #[error(transparent)]
-    Cells(#[from] lamella::arrow_schema::ArrowError),
-    #[error(transparent)]
     Io(#[from] std::io::Error),
     #[error(transparent)]
     Json(#[from] serde_json::Error),
 }
 
 impl Error {
+    /// The page tells a changed file and a missing key from other failures by this.
     pub fn status(&self) -> u16 {
         match self {
             Self::NoSlash(_) => 307,
@@ -43,7 +46,17 @@ impl Error {
             Self::ForeignHost | Self::NoToken => 403,
             Self::NotFound => 404,
             Self::Method => 405,
+            Self::Changed(_) => 409,
+            _ if self.needs_key() => 423,
             _ => 422,
+        }
+    }
+
+    fn needs_key(&self) -> bool {
+        match self {
+            Self::Inspect(error) => error.needs_key(),
+            Self::Read(error) => error.needs_key(),
+            _ => false,
         }
     }
 }

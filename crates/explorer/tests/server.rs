@@ -6,8 +6,6 @@ use std::net::{Ipv4Addr, TcpStream};
 use std::path::Path;
 use std::thread;
 
-use lamella::RecordBatch;
-use lamella::arrow_schema::ArrowError;
 use lamella_explorer::{Explorer, Subject, penguins};
 use serde_json::{Value, json};
 
@@ -22,15 +20,9 @@ struct Reply {
     body: Vec<u8>,
 }
 
-fn cells(batch: &RecordBatch) -> Result<Vec<Vec<Option<String>>>, ArrowError> {
-    let text = |column, row| arrow_cast::display::array_value_to_string(column, row).map(Some);
-    let columns = batch.columns().iter();
-    columns.map(|column| (0..column.len()).map(|row| text(column, row)).collect()).collect()
-}
-
 impl Client {
     fn of_penguins() -> Self {
-        let explorer = Explorer::bind(Subject::Parquet(penguins()), cells, 0).unwrap();
+        let explorer = Explorer::bind(Subject::Parquet(penguins()), 0).unwrap();
         let address = explorer.address();
         thread::spawn(move || explorer.run());
         let (port, token) =
@@ -164,8 +156,9 @@ fn a_byte_leads_to_its_page_its_entry_and_its_field() {
 fn numbers_out_of_range_give_an_answer_or_a_message() {
     let client = Client::of_penguins();
     let questions = "bytes strip spot key-values row-groups columns schema leaves chunks chunk pages \
-                     page body entry footer footer-path rows bloom";
-    let names = ["group", "column", "page", "at", "start", "count", "field", "fields", "path"];
+                     page body entry footer footer-path rows bloom chart declared-order page-rows key-uses";
+    let names =
+        ["group", "column", "page", "at", "start", "count", "field", "fields", "path", "key"];
     for (question, odd) in questions.split_whitespace().flat_map(|it| names.map(|name| (it, name)))
     {
         for number in ["9999", "18446744073709551615", "-1"] {

@@ -9,11 +9,17 @@ const REMEMBERED = 200;
 /** @type {Map<string, Promise<any>>} The latest answers, oldest first. */
 const answers = new Map();
 
+/** The status with which the server says that a column needs its key. */
+const LOCKED = 423;
+
+export class MissingKey extends Error {}
+
 /** @param {string} url */
 async function get(url) {
   const response = await fetch(url).catch(() => {
     throw new Error("The explorer has stopped. Run lamella explore again.");
   });
+  if (response.status === LOCKED) throw new MissingKey(await response.text());
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
@@ -47,4 +53,16 @@ export function reader(what, params = {}) {
   };
 }
 
+/** Fails if the file has changed on disk, which makes the answers that are remembered false. */
+export async function checkUnchanged() {
+  await get("api/unchanged");
+}
+
 export const file = await ask("file");
+
+const columnsWithoutKeys = new Set(file.overview?.columns_without_keys);
+
+/** Whether a column is encrypted with a key that was not given. @param {?number} column */
+export function needsKey(column) {
+  return column !== null && columnsWithoutKeys.has(column);
+}

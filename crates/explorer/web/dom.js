@@ -7,9 +7,30 @@
 /** Controls, and the marks that turn the text around them back to front. */
 const INVISIBLE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
-/** @param {string} text */
+/** What takes no room. Among other characters it has a purpose, such as joining emoji. */
+const WEIGHTLESS = /\p{Default_Ignorable_Code_Point}/gu;
+const RIGHT_TO_LEFT =
+  /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u200f\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+/** A quoted string, or else a name or a value that stands between punctuation. */
+const TOKEN = /("(?:[^"\\]|\\.)*"|[^\s"[\]{}:,][^"[\]{}:,]*)/u;
+
+/** `text`, with escapes for what could not be seen. @param {string} text */
 export function visible(text) {
-  return text.replace(INVISIBLE, (it) => `\\u{${it.charCodeAt(0).toString(16)}}`);
+  const escape = (/** @type {string} */ it) => `\\u{${it.codePointAt(0)?.toString(16)}}`;
+  const isBlank = text.replace(WEIGHTLESS, "").trim() === "";
+  return (isBlank ? text.replace(WEIGHTLESS, escape) : text).replace(INVISIBLE, escape);
+}
+
+/**
+ * A record or a message, left to right. Each name and value in it keeps its own direction, so that
+ * Hebrew or Arabic ones do not change places with each other or with the punctuation.
+ * @param {string} text
+ * @returns {Child}
+ */
+export function isolated(text) {
+  if (!RIGHT_TO_LEFT.test(text)) return text;
+  const pieces = text.split(TOKEN);
+  return pieces.map((piece) => (RIGHT_TO_LEFT.test(piece) ? h("bdi", {}, piece) : piece));
 }
 
 /** @param {Child} child @returns {(Node | string)[]} */
@@ -68,7 +89,8 @@ export function byId(id) {
 export function reveal(element) {
   const pane = element.closest(".pane");
   if (!pane) return;
-  const [inner, outer] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
+  const inner = element.getBoundingClientRect();
+  const outer = pane.getBoundingClientRect();
   if (inner.top < outer.top + inner.height || inner.bottom > outer.bottom) {
     pane.scrollTop += inner.top - outer.top - outer.height / 3;
   }
@@ -82,4 +104,18 @@ export function whenShown(element, action) {
     action();
   });
   observer.observe(element);
+}
+
+/** Waits until nothing in `element` is loading. @param {HTMLElement} element @returns {Promise<void>} */
+export function whenIdle(element) {
+  return new Promise((resolve) => {
+    const check = () => {
+      if (element.querySelector('[aria-busy="true"]')) return;
+      observer.disconnect();
+      resolve();
+    };
+    const observer = new MutationObserver(check);
+    observer.observe(element, { subtree: true, childList: true, attributeFilter: ["aria-busy"] });
+    check();
+  });
 }

@@ -9,6 +9,26 @@ export function count(number) {
   return number === null || number === undefined ? "" : GROUPED.format(BigInt(number));
 }
 
+/**
+ * The whole number of 0 or more that someone has typed: `1200`, `1,200`, `1 200`, `1.2e3` or `0x4b0`.
+ * Anything else gives `undefined`, and so does `1.200`, which people mean in two ways.
+ * @param {string} typed
+ */
+export function parseCount(typed) {
+  const text = typed.trim();
+  const isGrouped = /^\d{1,3}([,_'\s]\d{3})+$/.test(text);
+  const isPlain = /^(\+?\d+|\d+(\.\d+)?e\+?\d+|0x[\da-f]+)$/i.test(text);
+  if (!isGrouped && !isPlain) return undefined;
+  const number = Number(isGrouped ? text.replace(/\D/g, "") : text);
+  if (number > Number.MAX_SAFE_INTEGER) return Number.MAX_SAFE_INTEGER;
+  return Number.isInteger(number) ? number : undefined;
+}
+
+/** `low` wins if it is above `high`. @param {number} number @param {number} low @param {number} high */
+export function clamp(number, low, high) {
+  return Math.max(Math.min(number, high), low);
+}
+
 /** @param {number} number @param {string} noun */
 export function plural(number, noun) {
   return `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
@@ -43,6 +63,11 @@ export function span(range) {
   if (!range || length(range) <= 0) return "";
   if (length(range) === 1) return count(range.start);
   return `${count(range.start)}–${count(String(BigInt(range.end) - 1n))}`;
+}
+
+/** @param {Range} range @param {number} number */
+export function contains({ start, end }, number) {
+  return start <= number && number < end;
 }
 
 /** @param {Range} a @param {Range} b */

@@ -1,9 +1,10 @@
 // The frame of the page: its title, its tabs, and the view that the address names.
 
 /** @import { Child } from "./dom.js" */
-import { file } from "./api.js";
+import { checkUnchanged, file } from "./api.js";
 import { byId, fill, h, visible } from "./dom.js";
 import { plural, size } from "./format.js";
+import { lastPlace, restorePosition, savePosition, watchPosition } from "./history.js";
 import { keepingFocus, listenForShortcuts } from "./keyboard.js";
 import { failure, problem } from "./parts/blocks.js";
 import { Place, address } from "./place.js";
@@ -25,8 +26,7 @@ const VIEWS = file.overview
   : { pages: loosePages, bytes };
 const NAMES = Object.keys(VIEWS);
 
-/** The address that each view was last at, which its tab goes back to. */
-const visited = new Map(NAMES.map((name) => [name, address(name)]));
+const main = byId("view");
 const tabs = NAMES.map((name, at) =>
   h("a", { href: address(name), "aria-keyshortcuts": (at + 1) % 10 }, name),
 );
@@ -35,24 +35,33 @@ const tabs = NAMES.map((name, at) =>
 let latest = null;
 
 async function show() {
-  const place = (latest = new Place(location.hash));
+  const place = new Place(location.hash);
+  latest = place;
   if (!NAMES.includes(place.view)) place.view = NAMES[0];
   document.body.ariaBusy = "true";
-  const content = await VIEWS[place.view](place).catch(failure);
+  const content = await Promise.all([VIEWS[place.view](place), checkUnchanged()]).then(
+    ([view]) => view,
+    failure,
+  );
   if (place !== latest) return;
 
-  const main = byId("view");
-  if (main.dataset.view !== place.view) scrollTo(0, 0);
+  savePosition(main);
   main.dataset.view = place.view;
   keepingFocus(main, () => fill(main, file.problem && problem(file.problem), content));
-  visited.set(place.view, place.with({}));
-  NAMES.forEach((name, at) => {
-    const isShown = name === place.view;
-    tabs[at].href = (!isShown && visited.get(name)) || address(name);
-    tabs[at].ariaCurrent = isShown ? "page" : null;
-  });
+  restorePosition(main);
+  updateTabs(place.view);
   document.body.dataset.shown = location.hash;
   document.body.ariaBusy = "false";
+}
+
+/** The tab of another view leads back to where that was left. @param {string} shown */
+function updateTabs(shown) {
+  for (const [at, name] of NAMES.entries()) {
+    const left = name === shown ? undefined : lastPlace((place) => place.view === name);
+    tabs[at].href = left?.hash ?? address(name);
+    tabs[at].toggleAttribute("data-returns", left !== undefined);
+    tabs[at].ariaCurrent = name === shown ? "page" : null;
+  }
 }
 
 const name = file.name.split(/[/\\]/).at(-1) ?? "";
@@ -69,5 +78,6 @@ fill(byId("name"), name);
 fill(byId("summary"), [size(file.size), ...counts].join(" · "));
 fill(byId("tabs"), tabs);
 listenForShortcuts();
+watchPosition(main);
 addEventListener("hashchange", show);
 show();

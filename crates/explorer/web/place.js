@@ -22,7 +22,8 @@ export class Place {
   /** @param {string} hash */
   constructor(hash) {
     const [view, ...rest] = hash.slice(1).split("?");
-    this.view = view;
+    this.view = view || "layout";
+    this.hash = hash || address(this.view);
     /** @type {Record<string, string | undefined>} */
     this.params = Object.fromEntries(new URLSearchParams(rest.join("?")));
   }
@@ -37,6 +38,12 @@ export class Place {
     return /^\d+$/.test(this.text(name)) ? Number(this.text(name)) : undefined;
   }
 
+  /** Whether both show the same thing, if perhaps not the same part of it. @param {Place} other */
+  hasSubjectOf(other) {
+    const names = this.view === "layout" ? ["group", "column", "page"] : [];
+    return this.view === other.view && names.every((name) => this.text(name) === other.text(name));
+  }
+
   /** The address of this place with some parameters changed. @param {Params} changes */
   with(changes) {
     return address(this.view, { ...this.params, ...changes });
@@ -44,7 +51,7 @@ export class Place {
 
   /** Puts a small step in the address, with no redraw and no entry in the history. @param {Params} changes */
   note(changes) {
-    history.replaceState(null, "", this.with(changes));
+    history.replaceState(history.state, "", this.with(changes));
     document.body.dataset.shown = location.hash;
   }
 }

@@ -1,108 +1,137 @@
 //! A leaf column, and its stored values as text.
 
-use arrow_array::cast::AsArray;
-use arrow_array::types::Float64Type;
-use arrow_array::{Array, ArrayRef};
-use arrow_cast::cast;
-use arrow_cast::display::{ArrayFormatter, FormatOptions};
-use arrow_schema::{DECIMAL256_MAX_PRECISION, DataType};
+use arrow_schema::{DataType, Field};
 use lamella::Footer;
 use lamella_predicate::Leaf;
 use lamella_schema::LogicalType;
+use lamella_statistics::{ColumnTrust, SortOrder};
+use lamella_value_text::print;
+use serde::Serialize;
 
-use crate::model::Scalar;
+/// The most bytes of a value's text that are shown.
+pub(crate) const SHOWN: usize = 200;
 
-/// The most bytes of a value that its text shows.
-const SHOWN: usize = 200;
+/// A logical value.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Scalar {
+    /// As `lamella cat` prints it, except that a long value ends in `…`. Bytes that are no value of
+    /// the column's type are in hexadecimal, after `0x`.
+    pub text: String,
+    /// Its place on a chart's axis, for a finite number or a time.
+    pub number: Option<f64>,
+}
 
-pub(crate) struct Column<'a> {
+pub(crate) struct LeafColumn<'a> {
     pub field: lamella_schema::Column<'a>,
-    pub data_type: &'a DataType,
-    /// What its statistics are worth.
+    /// Its Arrow form, which is never a dictionary.
+    pub arrow_field: &'a Field,
+    /// How its stored values compare.
+    pub order: SortOrder,
+    /// What filters make of it.
     pub leaf: Leaf,
 }
 
-impl<'a> Column<'a> {
-    pub fn new(footer: &'a Footer, number: usize, data_type: &'a DataType) -> Self {
+impl<'a> LeafColumn<'a> {
+    pub fn new(footer: &'a Footer, number: usize, arrow_field: &'a Field) -> Self {
         let field = footer.schema().column(number);
-        let leaf = Leaf::new(footer, number, data_type);
-        Self { field, data_type, leaf }
+        let leaf = Leaf::new(footer, number, arrow_field.data_type());
+        let order = leaf.sort_order().unwrap_or_else(|| SortOrder::of_storage(field));
+        Self { field, arrow_field, order, leaf }
     }
 
+    /// Its path, joined by dots.
     pub fn name(&self) -> String {
         self.field.path().join(".")
     }
 
+    pub fn data_type(&self) -> &DataType {
+        self.arrow_field.data_type()
+    }
+
     pub fn is_text(&self) -> bool {
-        self.data_type.is_string()
+        self.data_type().is_string()
     }
 
-    /// The logical value that `plain` stands for, or else its bytes in hexadecimal.
+    /// Whether its values are bytes that mean nothing more.
+    pub fn is_binary(&self) -> bool {
+        self.data_type().is_binary()
+            && !self.is_geometry()
+            && self.field.logical_type() != Some(&LogicalType::Uuid)
+    }
+
+    pub fn is_geometry(&self) -> bool {
+        use LogicalType::{Geography, Geometry};
+        matches!(self.field.logical_type(), Some(Geometry(_) | Geography(_)))
+            || self.arrow_field.extension_type_name() == Some("geoarrow.wkb")
+    }
+
+    /// Which of its statistics can be believed.
+    pub fn trust(&self) -> &ColumnTrust {
+        self.leaf.trust()
+    }
+
+    /// The logical value that the PLAIN bytes stand for.
     pub fn scalar(&self, plain: &[u8]) -> Scalar {
-        if let (Some(LogicalType::Uuid), 16) = (self.field.logical_type(), plain.len()) {
-            let text = [0..4, 4..6, 6..8, 8..10, 10..16].map(|part| hex::encode(&plain[part]));
-            return Scalar { text: text.join("-"), number: None };
-        }
-        let typed = self
-            .leaf
-            .scalar(plain)
-            .filter(|it| it.data_type().is_primitive() || it.as_boolean_opt().is_some());
-        typed.and_then(typed_scalar).unwrap_or_else(|| Scalar {
-            text: if self.is_text() { text_or_hex(plain, SHOWN) } else { hex(plain, SHOWN) },
-            number: None,
-        })
+        let text = self.text(plain);
+        let number = if self.data_type().is_temporal() {
+            self.order.rank(plain).map(|units| units as f64)
+        } else if self.data_type().is_numeric() {
+            text.parse().ok().filter(|number: &f64| number.is_finite())
+        } else {
+            None
+        };
+        Scalar { text, number }
     }
 
-    /// The same, as it would stand in a sentence or a record: text in quotes.
+    /// The [`Scalar::text`] of the PLAIN bytes.
+    pub fn text(&self, plain: &[u8]) -> String {
+        // A byte array may be huge, or a bound that is cut short, so no array is built of it.
+        if self.is_text() {
+            return text_or_hex(plain, SHOWN);
+        }
+        if self.is_binary() {
+            return hexadecimal(plain, SHOWN);
+        }
+        let array = self.leaf.scalar(plain);
+        match array.and_then(|array| print::text(self.arrow_field, &array, 0).ok()?) {
+            Some(text) => shortened(&text, SHOWN),
+            None => format!("0x{}", hexadecimal(plain, SHOWN)),
+        }
+    }
+
+    /// The value as it would stand in a sentence or a record.
     pub fn literal(&self, plain: &[u8]) -> String {
-        self.quote(self.scalar(plain).text)
+        self.quote(&self.text(plain))
     }
 
-    pub fn quote(&self, text: String) -> String {
-        if self.is_text() { format!("{text:?}") } else { text }
+    /// Puts a value's `text` in quotes if this is a column of text.
+    pub fn quote(&self, text: &str) -> String {
+        if !self.is_text() {
+            return text.into();
+        }
+        format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
     }
 }
 
-fn typed_scalar(value: ArrayRef) -> Option<Scalar> {
-    let number = match value.data_type() {
-        DataType::Date32 | DataType::Time32(_) => cast(&value, &DataType::Int32).ok()?,
-        temporal if temporal.is_temporal() => cast(&value, &DataType::Int64).ok()?,
-        _ => value.clone(),
-    };
-    let (shown, suffix) = match *value.data_type() {
-        // An instant is shown in UTC, which takes no table of zones.
-        DataType::Timestamp(unit, Some(_)) => {
-            (cast(&number, &DataType::Timestamp(unit, None)).ok()?, "Z")
-        }
-        // Real files hold more digits than their precision.
-        DataType::Decimal32(_, scale)
-        | DataType::Decimal64(_, scale)
-        | DataType::Decimal128(_, scale) => {
-            (cast(&value, &DataType::Decimal256(DECIMAL256_MAX_PRECISION, scale)).ok()?, "")
-        }
-        _ => (value, ""),
-    };
-    let display = |array: &dyn Array| {
-        let formatter = ArrayFormatter::try_new(array, &FormatOptions::new()).ok()?;
-        formatter.value(0).try_to_string().ok()
-    };
-    // A date beyond the calendar, or a negative time, is shown as its number.
-    let text = display(&shown).map(|text| text + suffix).or_else(|| display(&number))?;
-    let number =
-        cast(&number, &DataType::Float64).ok().map(|it| it.as_primitive::<Float64Type>().value(0));
-    Some(Scalar { text, number: number.filter(|number| number.is_finite()) })
-}
-
-/// Up to `most` of `bytes`: as they are if they are UTF-8.
+/// `bytes` as they are if they are UTF-8, and otherwise in hexadecimal. About `most` bytes are shown.
 pub(crate) fn text_or_hex(bytes: &[u8], most: usize) -> String {
     match str::from_utf8(bytes) {
-        Ok(text) if text.len() <= most => text.into(),
-        Ok(text) => format!("{}…", &text[..text.floor_char_boundary(most)]),
-        Err(_) => hex(bytes, most),
+        Ok(text) => shortened(text, most),
+        Err(_) => format!("0x{}", hexadecimal(bytes, most)),
     }
 }
 
-fn hex(bytes: &[u8], most: usize) -> String {
-    let shown = &bytes[..bytes.len().min(most / 2)];
-    format!("0x{}{}", hex::encode(shown), if shown.len() < bytes.len() { "…" } else { "" })
+fn shortened(text: &str, most: usize) -> String {
+    if text.len() <= most {
+        return text.into();
+    }
+    format!("{}…", &text[..text.floor_char_boundary(most)])
+}
+
+/// Up to `most` digits of `bytes`.
+pub(crate) fn hexadecimal(bytes: &[u8], most: usize) -> String {
+    if bytes.len() <= most / 2 {
+        return hex::encode(bytes);
+    }
+    format!("{}…", hex::encode(&bytes[..most / 2]))
 }

@@ -20,6 +20,12 @@ pub enum Error {
     /// The value to look for is not one of the column's type.
     #[error(transparent)]
     Value(#[from] lamella_predicate::Error),
+    /// A value to look for was copied from where it is shown only in part.
+    #[error("the value ends in “…”, as one does that is shown only in part: give all of it")]
+    ShortenedValue,
+    /// A geometry to look for is not given as its bytes.
+    #[error("a Bloom filter holds the bytes of a geometry: give its WKB in hexadecimal")]
+    GeometryAsText,
     /// The footer points outside the file.
     #[error("the {what} lies outside the file: {len} bytes at byte {offset}")]
     Outside {
@@ -59,6 +65,7 @@ pub enum Error {
     },
 }
 
+/// Converts each `$source` error by way of the `$via` error, which adds its wording.
 macro_rules! through {
     ($($source:ty => $via:ty,)*) => {$(
         impl From<$source> for Error {
@@ -80,8 +87,15 @@ through! {
 
 impl Error {
     pub(crate) fn check_number(what: &'static str, number: usize, count: usize) -> Result<()> {
-        let error = Self::NoSuch { what, number: number as u64, count: count as u64 };
-        if number < count { Ok(()) } else { Err(error) }
+        if number < count {
+            return Ok(());
+        }
+        Err(Self::NoSuch { what, number: number as u64, count: count as u64 })
+    }
+
+    /// Whether the cause is an encrypted column whose key was not given.
+    pub fn needs_key(&self) -> bool {
+        matches!(self, Self::Read(error) if error.needs_key())
     }
 
     /// What went wrong, without the place.

@@ -1,17 +1,21 @@
 //! An open file, and the reads that every question shares.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use arrow_schema::DataType;
+use arrow_schema::{DataType, Field, FieldRef};
 use bytes::Bytes;
 use lamella::{Footer, ParquetFile};
 use lamella_arrow_mapping::{Options, StringLayout, from_footer};
 use lamella_column_reader::{Fetch, leaves};
 use lamella_file_metadata::ColumnChunk;
 
-use crate::column::Column;
+use crate::column::LeafColumn;
 use crate::{Error, Result};
+
+/// Stands for a leaf of a schema that has no Arrow form.
+static UNTYPED: LazyLock<FieldRef> =
+    LazyLock::new(|| Arc::new(Field::new("", DataType::Null, true)));
 
 /// Answers questions about one file. Clones share it.
 ///
@@ -19,14 +23,14 @@ use crate::{Error, Result};
 #[derive(Clone, Debug)]
 pub struct Inspector {
     file: ParquetFile,
-    /// The Arrow type of each leaf, if the schema has an Arrow form.
-    types: Arc<OnceLock<Option<Vec<DataType>>>>,
+    /// The Arrow field of each leaf, if the schema has an Arrow form.
+    arrow_fields: Arc<OnceLock<Option<Vec<FieldRef>>>>,
 }
 
 impl Inspector {
     /// Looks into `file`.
     pub fn new(file: ParquetFile) -> Self {
-        Self { file, types: Arc::default() }
+        Self { file, arrow_fields: Arc::default() }
     }
 
     /// The file.
@@ -53,31 +57,10 @@ impl Inspector {
         self.file.footer_range()
     }
 
-    pub(crate) fn column(&self, number: usize) -> Result<Column<'_>> {
-        let footer = self.footer();
-        Error::check_number("column", number, footer.schema().num_columns())?;
-        Ok(Column::new(footer, number, self.types().map_or(&DataType::Null, |all| &all[number])))
-    }
-
-    pub(crate) fn has_arrow_types(&self) -> bool {
-        self.types().is_some()
-    }
-
-    fn types(&self) -> Option<&[DataType]> {
-        let types = self.types.get_or_init(|| {
-            let mut types = vec![DataType::Null; self.footer().schema().num_columns()];
-            let options = Options { strings: StringLayout::Offsets, ..Options::default() };
-            for field in &from_footer(self.footer(), None, &options).ok()?.fields {
-                leaves(field, &mut |leaf, number| {
-                    types[number] = match leaf.field.data_type() {
-                        DataType::Dictionary(_, values) => (**values).clone(),
-                        plain => plain.clone(),
-                    };
-                });
-            }
-            Some(types)
-        });
-        types.as_deref()
+    /// Whether a chunk is encrypted with a key that was not given.
+    pub fn needs_key(&self, row_group: usize, column: usize) -> bool {
+        self.file.is_chunk_encrypted(row_group, column)
+            && self.file.chunk_of(row_group, column).is_err_and(|error| error.needs_key())
     }
 
     #[inline]
@@ -85,15 +68,37 @@ impl Inspector {
         Ok(self.footer().column_chunk(row_group, column)?)
     }
 
-    /// The `len` bytes at `offset`, where the footer says that `what` is.
-    pub(crate) fn stated(&self, what: &'static str, offset: i64, len: i64) -> Result<Bytes> {
-        let range = stated_range(offset, len).filter(|it| it.end <= self.file.source().len());
-        self.bytes(range.ok_or(Error::Outside { what, offset, len })?)
+    pub(crate) fn column(&self, number: usize) -> Result<LeafColumn<'_>> {
+        let footer = self.footer();
+        Error::check_number("column", number, footer.schema().num_columns())?;
+        let arrow_field = self.arrow_fields().map_or(&*UNTYPED, |fields| &fields[number]);
+        Ok(LeafColumn::new(footer, number, arrow_field))
+    }
+
+    pub(crate) fn has_arrow_types(&self) -> bool {
+        self.arrow_fields().is_some()
+    }
+
+    fn arrow_fields(&self) -> Option<&[FieldRef]> {
+        self.arrow_fields.get_or_init(|| leaf_fields(self.footer())).as_deref()
     }
 }
 
-/// `None` if either number is negative.
-pub(crate) fn stated_range(offset: i64, len: i64) -> Option<Range<u64>> {
-    let start = u64::try_from(offset).ok()?;
-    Some(start..start + u64::try_from(len).ok()?)
+fn leaf_fields(footer: &Footer) -> Option<Vec<FieldRef>> {
+    let options = Options { strings: StringLayout::Offsets, ..Options::default() };
+    let mapping = from_footer(footer, None, &options).ok()?;
+    let mut fields = vec![UNTYPED.clone(); footer.schema().num_columns()];
+    for top in &mapping.fields {
+        leaves(top, &mut |leaf, number| fields[number] = without_dictionary(&leaf.field));
+    }
+    Some(fields)
+}
+
+fn without_dictionary(field: &FieldRef) -> FieldRef {
+    match field.data_type() {
+        DataType::Dictionary(_, values) => {
+            Arc::new(field.as_ref().clone().with_data_type(values.as_ref().clone()))
+        }
+        _ => field.clone(),
+    }
 }

@@ -2,10 +2,11 @@
 
 mod chunk;
 mod column;
+mod decoder;
 mod error;
 mod inspector;
 pub mod model;
-mod order;
+mod pages;
 mod salvage;
 mod verify;
 

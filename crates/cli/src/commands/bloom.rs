@@ -1,11 +1,12 @@
+use std::collections::HashSet;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use lamella_inspect::Inspector;
 use lamella_inspect::model::{HashProbe, Probe, Verdict};
 
 use crate::input::Input;
-use crate::inspection::{Report, cell, leaf, one_file};
+use crate::inspection::{Report, cell, leaf, one_file, short};
 
 /// Ask each row group's Bloom filter whether a column may hold a value
 #[derive(clap::Args)]
@@ -20,7 +21,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     input: Input,
-    /// The value, read as the column's type; for bytes, text or 0x and hexadecimal
+    /// The value, as `cat` prints it or as it is written in SQL
     #[arg(index = 2, allow_negative_numbers = true)]
     value: String,
     /// The leaf column, such as a or b.c
@@ -38,36 +39,54 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if args.json {
         out.json(&probes)?;
     } else {
-        let rows = probes.iter().flat_map(|probe| {
-            let hashes =
-                probe.hashes.iter().map(Some).chain(probe.hashes.is_empty().then_some(None));
-            hashes.map(move |hash| row(probe, hash))
-        });
-        out.table(
-            [">row group", "hash", ">block", ">at byte", "bit=state in each word", "verdict"],
-            rows,
-        )?;
+        table(&probes, &mut out)?;
     }
     out.finish()?;
+    if probes.iter().any(|probe| probe.verdict == Verdict::NeedsKey) {
+        bail!("the column is encrypted: give its key with --key-file");
+    }
     Ok(ExitCode::SUCCESS)
 }
 
+fn table(probes: &[Probe], out: &mut Report) -> Result<()> {
+    let mut lookups: Vec<_> = probes.iter().flat_map(|probe| &probe.hashes).collect();
+    let mut shown = HashSet::new();
+    lookups.retain(|lookup| shown.insert(&lookup.hash));
+    let rows = lookups
+        .iter()
+        .map(|lookup| [short(&lookup.value, 40), short(&lookup.hashed, 40), lookup.hash.clone()]);
+    if !lookups.is_empty() {
+        out.table(["value", "bytes hashed", "hash"], rows)?;
+        out.line("")?;
+    }
+
+    let mut rows = Vec::new();
+    for probe in probes {
+        if probe.hashes.is_empty() {
+            rows.push(row(probe, None));
+        }
+        rows.extend(probe.hashes.iter().map(|hash| row(probe, Some(hash))));
+    }
+    let titles = [">row group", "hash", ">block", ">at byte", "bit=state in each word", "verdict"];
+    Ok(out.table(titles, rows)?)
+}
+
 fn row(probe: &Probe, hash: Option<&HashProbe>) -> [String; 6] {
-    let verdict = match probe.verdict {
-        Verdict::Absent => "absent",
-        Verdict::Maybe => "may be present",
-        Verdict::Unknown => "unknown",
+    let verdict = match (probe.verdict, &probe.reason) {
+        (Verdict::Absent, None) => "absent".into(),
+        (Verdict::Absent, Some(reason)) => format!("absent: {reason}"),
+        (Verdict::Maybe, _) => "may be present".into(),
+        (_, reason) => format!("unknown: {}", cell(reason.as_ref())),
+    };
+    let bits = |hash: &HashProbe| {
+        hash.bits.map(|asked| format!("{:>2}={}", asked.bit, u8::from(asked.set))).join(" ")
     };
     [
         probe.row_group.to_string(),
-        cell(hash.map(|it| &it.hash)),
-        cell(hash.map(|it| format!("{} of {}", it.block, it.blocks))),
-        cell(hash.map(|it| it.bytes.start)),
-        cell(
-            hash.map(|it| {
-                it.bits.map(|it| format!("{:>2}={}", it.bit, u8::from(it.set))).join(" ")
-            }),
-        ),
-        probe.reason.as_ref().map_or(verdict.into(), |reason| format!("{verdict}: {reason}")),
+        cell(hash.map(|hash| &hash.hash)),
+        cell(hash.map(|hash| format!("{} of {}", hash.block, hash.blocks))),
+        cell(hash.map(|hash| hash.bytes.start)),
+        cell(hash.map(bits)),
+        verdict,
     ]
 }

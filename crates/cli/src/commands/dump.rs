@@ -1,14 +1,13 @@
 use std::ops::Range;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use lamella_inspect::Inspector;
-use lamella_inspect::model::{Anatomy, Entry, Part};
+use lamella_inspect::model::{Anatomy, Entry, Part, Record};
 
 use super::meta::tree;
-use super::pages::crc;
 use crate::input::Input;
-use crate::inspection::{Report, cell, counted, leaf, one_file, short, span};
+use crate::inspection::{Report, cell, counted, crc, leaf, one_file, short, span};
 
 /// The most bytes shown of one part or value.
 const SHOWN: usize = 12;
@@ -51,14 +50,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let column = leaf(&inspector, &args.column)?;
     let mut out = Report::new();
     let chunk = inspector.pages(args.row_group, column, 0..0, false)?;
-    let mut is_whole = args.page.is_some() || chunk.problems.is_empty();
-    for number in args.page.map_or(0..chunk.total, |page| page..page.saturating_add(1)) {
-        let page = inspector.anatomy(
-            args.row_group,
-            column,
-            number,
-            args.offset..args.offset.saturating_add(args.limit),
-        )?;
+    let numbers = match args.page {
+        Some(number) => number..number.saturating_add(1),
+        None => 0..chunk.total,
+    };
+    let entries = args.offset..args.offset.saturating_add(args.limit);
+    let mut is_whole = true;
+    for number in numbers {
+        let page = inspector.anatomy(args.row_group, column, number, entries.clone())?;
         is_whole &= page.problems.is_empty();
         if args.json {
             let mut report = serde_json::to_value(&page)?;
@@ -69,17 +68,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
     }
     out.finish()?;
-    match chunk.problems.first().filter(|_| args.page.is_none()) {
-        Some(problem) => anyhow::bail!("{problem}"),
-        None => Ok(if is_whole { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
+    if let (Some(problem), None) = (chunk.problems.first(), args.page) {
+        bail!("{problem}");
     }
+    Ok(if is_whole { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn print(anatomy: &Anatomy, out: &mut Report) -> Result<()> {
-    let Anatomy { page, body, entries, records, .. } = anatomy;
+    let Anatomy { page, body, entries, .. } = anatomy;
     let stored = counted(page.bytes.end - page.body, "byte");
-    let size = body.len();
-    let decompressed = cell(anatomy.compressed.then(|| format!(", {size} decompressed")));
+    let decompressed = cell(anatomy.compressed.then(|| format!(", {} decompressed", body.len())));
     out.line(format_args!(
         "page {}: {stored} from byte {}{decompressed}; CRC: {}",
         page.number,
@@ -89,40 +87,14 @@ fn print(anatomy: &Anatomy, out: &mut Report) -> Result<()> {
     out.line("")?;
     tree(&anatomy.header, 0, out)?;
     out.line("")?;
+
     let mut rows = Vec::new();
-    parts(&anatomy.parts, 0, body, &mut rows);
-    out.table([">at", ">length", "part", "states", ">holds", "bytes"], rows)?;
+    add_parts(&anatomy.parts, 0, body, &mut rows);
+    out.table([">at", ">length", "part", "states", ">entries", "bytes"], rows)?;
     out.line("")?;
 
-    let has_levels = |of: fn(&Entry) -> bool| entries.iter().any(of);
-    let repeats = has_levels(|it| !it.repetition.bits.is_empty());
-    let nests = has_levels(|it| !it.definition.bits.is_empty());
-    let rows = entries.iter().map(|entry| {
-        let value = entry.value.as_ref();
-        let bits = entry.value.as_ref().map_or(&[][..], |it| &it.bits);
-        let record = records
-            .binary_search_by_key(&entry.number, |it| it.entries.start)
-            .ok()
-            .map(|at| &records[at]);
-        let record = record.filter(|it| repeats || it.text.starts_with('{'));
-        [
-            entry.number.to_string(),
-            cell(repeats.then_some(entry.repetition.level)),
-            cell(nests.then_some(entry.definition.level)),
-            cell(bits.first().map(|bits| place(bits.start))),
-            short(
-                &Vec::from_iter(bits.iter().map(|bits| stored_bits(body, bits))).join(" "),
-                3 * SHOWN + 2,
-            ),
-            cell(value.and_then(|it| it.index)),
-            value.map_or_else(
-                || cell(entry.absence.as_ref().map(|it| format!("({it})"))),
-                |it| short(&it.text, 60),
-            ),
-            cell(record.map(|it| short(&it.text, 80) + if it.partial { " (in part)" } else { "" })),
-        ]
-    });
-    out.table([">entry", ">rep", ">def", ">at", "stored as", ">index", "value", "record"], rows)?;
+    let titles = [">entry", ">rep", ">def", ">at", "stored as", ">index", "value", "record"];
+    out.table(titles, entry_rows(anatomy))?;
     if entries.len() < page.entries {
         out.line(format_args!(
             "… {} of {} entries; use --offset and --limit for others",
@@ -130,24 +102,64 @@ fn print(anatomy: &Anatomy, out: &mut Report) -> Result<()> {
             page.entries
         ))?;
     }
-    anatomy.problems.iter().try_for_each(|problem| out.line(format_args!("problem: {problem}")))?;
+    for problem in &anatomy.problems {
+        out.line(format_args!("problem: {problem}"))?;
+    }
     Ok(out.line("")?)
 }
 
-fn parts(all: &[Part], depth: usize, body: &[u8], rows: &mut Vec<[String; 6]>) {
-    for part in all {
+fn add_parts(parts: &[Part], depth: usize, body: &[u8], rows: &mut Vec<[String; 6]>) {
+    for part in parts {
         rows.push([
             place(part.bits.start),
             (part.bits.len() / 8).to_string(),
             format!("{}{}", "  ".repeat(depth), part.name),
             cell(part.value.as_ref()),
-            span(&(part.values.start as u64..part.values.end as u64)),
+            span(&(part.entries.start as u64..part.entries.end as u64)),
             cell(part.parts.is_empty().then(|| stored_bits(body, &part.bits))),
         ]);
-        parts(&part.parts, depth + 1, body, rows);
+        add_parts(&part.parts, depth + 1, body, rows);
     }
 }
 
+fn entry_rows(anatomy: &Anatomy) -> impl Iterator<Item = [String; 8]> {
+    let Anatomy { body, entries, records, .. } = anatomy;
+    let has_repetition = entries.iter().any(|entry| !entry.repetition.bits.is_empty());
+    let has_definition = entries.iter().any(|entry| !entry.definition.bits.is_empty());
+    entries.iter().map(move |entry| {
+        let value = entry.value.as_ref();
+        let bits = value.map_or(&[][..], |value| &value.bits);
+        let pieces: Vec<_> = bits.iter().map(|piece| stored_bits(body, piece)).collect();
+        // The record of a column that is in no list or struct is just its value.
+        let record = record_from(records, entry);
+        let record = record.filter(|record| has_repetition || record.text.starts_with('{'));
+        [
+            entry.number.to_string(),
+            cell(has_repetition.then_some(entry.repetition.level)),
+            cell(has_definition.then_some(entry.definition.level)),
+            cell(bits.first().map(|piece| place(piece.start))),
+            short(&pieces.join(" "), 3 * SHOWN + 2),
+            cell(value.and_then(|value| value.index)),
+            match value {
+                Some(value) => short(&value.text, 60),
+                None => cell(entry.absence.as_ref().map(|absence| format!("({absence})"))),
+            },
+            cell(record.map(record_text)),
+        ]
+    })
+}
+
+/// The record that starts with `entry`.
+fn record_from<'a>(records: &'a [Record], entry: &Entry) -> Option<&'a Record> {
+    let position = records.binary_search_by_key(&entry.number, |record| record.entries.start);
+    position.ok().map(|position| &records[position])
+}
+
+fn record_text(record: &Record) -> String {
+    short(&record.text, 80) + if record.partial { " (in part)" } else { "" }
+}
+
+/// Such as `12` for a whole byte, or `12.3` for bit 3 of it.
 fn place(bit: usize) -> String {
     if bit.is_multiple_of(8) { (bit / 8).to_string() } else { format!("{}.{}", bit / 8, bit % 8) }
 }
@@ -155,13 +167,14 @@ fn place(bit: usize) -> String {
 /// Whole bytes in hexadecimal, in their order. Anything else as a binary number.
 fn stored_bits(body: &[u8], bits: &Range<usize>) -> String {
     if !bits.start.is_multiple_of(8) || !bits.end.is_multiple_of(8) {
-        let digits = bits
-            .clone()
-            .rev()
-            .filter_map(|bit| Some(char::from(b'0' + (body.get(bit / 8)? >> (bit % 8) & 1))));
-        return format!("0b{}", String::from_iter(digits));
+        let digit = |bit: usize| Some(char::from(b'0' + (body.get(bit / 8)? >> (bit % 8) & 1)));
+        return format!("0b{}", String::from_iter(bits.clone().rev().filter_map(digit)));
     }
-    let bytes = body.iter().skip(bits.start / 8).take(SHOWN.min(bits.len() / 8));
-    let more = (bits.len() / 8 > SHOWN).then(|| "…".into());
-    Vec::from_iter(bytes.map(|byte| format!("{byte:02x}")).chain(more)).join(" ")
+    let len = bits.len() / 8;
+    let shown = body.iter().skip(bits.start / 8).take(len.min(SHOWN));
+    let mut words: Vec<_> = shown.map(|byte| format!("{byte:02x}")).collect();
+    if len > SHOWN {
+        words.push("…".into());
+    }
+    words.join(" ")
 }

@@ -6,13 +6,13 @@ use lamella_inspect::{Inspector, loose_pages};
 use serde_json::json;
 
 use crate::input::{Input, split_names};
-use crate::inspection::{Report, bounds, cell, one_file, span, without_footer};
+use crate::inspection::{Report, bounds, cell, crc, one_file, span, without_footer};
 
 /// List every page, with its place, sizes, encoding, checksum and index entry
 #[derive(clap::Args)]
 #[command(mut_arg("files", one_file))]
 #[command(after_help = "A file with no footer has its pages listed as they follow one another.
-The exit status is 1 if some of what was asked for cannot be read.
+The exit status is 1 if a page that was asked for is damaged or cannot be read.
 
 Examples:
   lamella pages trips.parquet
@@ -35,58 +35,83 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let mut out = Report::new();
     let inspector = match args.input.open() {
         Ok(file) => Inspector::new(file),
         Err(error) => {
-            if let Some(list) = without_footer(&error).and_then(|source| loose_pages(source).ok()) {
-                if args.json {
-                    out.json(&list)?
-                } else {
-                    table(&list, &mut out)?
-                }
-                out.finish()?;
-            }
+            list_loose_pages(&error, args.json)?;
             return Err(error);
         }
     };
     let footer = inspector.file().footer();
-    let columns = match Vec::from_iter(args.columns.iter().flat_map(|list| split_names(list))) {
-        names if names.is_empty() => (0..footer.schema().num_columns()).collect(),
-        names => inspector.select(&names)?,
+    let names: Vec<_> = args.columns.iter().flat_map(|list| split_names(list)).collect();
+    let columns = match names[..] {
+        [] => (0..footer.schema().num_columns()).collect(),
+        _ => inspector.select(&names)?,
     };
-    let row_groups = if args.row_groups.is_empty() {
-        (0..footer.row_groups().len()).collect()
-    } else {
-        args.row_groups
+    let row_groups = match args.row_groups[..] {
+        [] => (0..footer.row_groups().len()).collect(),
+        _ => args.row_groups.clone(),
     };
-    let mut is_whole = true;
-    for (at, (row_group, column)) in
-        row_groups.iter().flat_map(|&group| columns.iter().map(move |&it| (group, it))).enumerate()
-    {
-        let name = footer.schema().column(column).path().join(".");
-        let list = match inspector.pages(row_group, column, 0..u64::MAX, !args.no_verify_checksums)
-        {
-            Err(error) if row_group >= footer.row_groups().len() => return Err(error.into()),
-            list => list.unwrap_or_else(|error| PageList {
-                problems: vec![error.to_string()],
-                ..PageList::default()
-            }),
-        };
-        is_whole &=
-            list.problems.is_empty() && list.pages.iter().all(|page| page.crc != Crc::Wrong);
-        if args.json {
-            out.json(&json!({ "row_group": row_group, "column": column, "name": name, "pages": list.pages, "problems": list.problems }))?;
-        } else {
-            if at > 0 {
+
+    let mut out = Report::new();
+    let mut is_sound = true;
+    let mut is_first = true;
+    for row_group in row_groups {
+        for &column in &columns {
+            let name = footer.schema().column(column).path().join(".");
+            let list = chunk_pages(&inspector, row_group, column, !args.no_verify_checksums)?;
+            is_sound &= list.problems.is_empty();
+            is_sound &= list.pages.iter().all(|page| page.crc != Crc::Wrong);
+            if args.json {
+                out.json(&json!({
+                    "row_group": row_group,
+                    "column": column,
+                    "name": name,
+                    "pages": list.pages,
+                    "problems": list.problems,
+                    "unusable_index": list.unusable_index,
+                }))?;
+                continue;
+            }
+            if !is_first {
                 out.line("")?;
             }
+            is_first = false;
             out.line(format_args!("row group {row_group}, column {name}"))?;
             table(&list, &mut out)?;
         }
     }
     out.finish()?;
-    Ok(if is_whole { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// A chunk that cannot be read has the reason as its problem, so that the others are still listed.
+fn chunk_pages(
+    inspector: &Inspector,
+    row_group: usize,
+    column: usize,
+    check_crcs: bool,
+) -> Result<PageList> {
+    let exists = row_group < inspector.file().footer().row_groups().len();
+    let problem = match inspector.pages(row_group, column, 0..u64::MAX, check_crcs) {
+        Ok(list) => return Ok(list),
+        Err(error) if !exists => return Err(error.into()),
+        Err(error) if error.needs_key() => "the column needs its key: pass --key-file".into(),
+        Err(error) => error.to_string(),
+    };
+    Ok(PageList { problems: vec![problem], ..PageList::default() })
+}
+
+/// Lists the pages of a file that `error` says has no footer.
+fn list_loose_pages(error: &anyhow::Error, as_json: bool) -> Result<()> {
+    let Some(Ok(list)) = without_footer(error).map(loose_pages) else { return Ok(()) };
+    let mut out = Report::new();
+    if as_json {
+        out.json(&list)?;
+    } else {
+        table(&list, &mut out)?;
+    }
+    Ok(out.finish()?)
 }
 
 fn table(list: &PageList, out: &mut Report) -> Result<()> {
@@ -95,7 +120,13 @@ fn table(list: &PageList, out: &mut Report) -> Result<()> {
         ">rows", "CRC", "indexed", ">nulls", "min", "max",
     ];
     out.table(titles, list.pages.iter().map(row))?;
-    Ok(list.problems.iter().try_for_each(|problem| out.line(format_args!("problem: {problem}")))?)
+    for problem in &list.problems {
+        out.line(format_args!("problem: {problem}"))?;
+    }
+    if let Some(cause) = &list.unusable_index {
+        out.line(format_args!("quirk: {cause}; readers do without it"))?;
+    }
+    Ok(())
 }
 
 fn row(page: &PageSummary) -> [String; 14] {
@@ -118,13 +149,4 @@ fn row(page: &PageSummary) -> [String; 14] {
         min,
         max,
     ]
-}
-
-pub fn crc(state: Crc) -> &'static str {
-    match state {
-        Crc::Absent => "none",
-        Crc::Unchecked => "unchecked",
-        Crc::Valid => "good",
-        Crc::Wrong => "WRONG",
-    }
 }

@@ -1,12 +1,12 @@
 use std::num::NonZeroU64;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use arrow_schema::TimeUnit;
 use indicatif::{HumanBytes, HumanCount};
 use lamella_inspect::{Error, Recovery, Salvage, SalvageOptions};
-use lamella_writer::{Options, Writer};
+use lamella_writer::{Options, OutputOptions, Writer};
 
 use crate::input::{Input, time_unit};
 use crate::inspection::{Report, counted, one_file, span, without_footer};
@@ -58,24 +58,33 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         "{} exists, and salvage writes over nothing",
         args.output.display()
     );
+    let inputs = args.input.files.clone();
     let salvage = plan(&mut args)?;
     let recovery = salvage.recovery();
     let is_written = recovery.recovered > 0 || recovery.is_complete();
     if is_written {
-        let mut writer = Writer::create_new(&args.output, salvage.schema(), &Options::default())?;
-        let progress = Progress::new(recovery.recovered);
-        salvage.read(|batch| {
-            progress.advance(batch.num_rows() as u64);
-            anyhow::Ok(writer.write(&batch)?)
-        })?;
-        writer.finish()?;
+        write(&salvage, &inputs, &args.output)?;
     }
     let printed = print(recovery, is_written, &args);
-    Ok(match (recovery.is_complete(), is_written) {
-        (true, _) => printed.map(|()| ExitCode::SUCCESS)?,
-        (false, true) => ExitCode::from(PARTIAL),
-        (false, false) => ExitCode::FAILURE,
-    })
+    // A loss must show in the status even if nobody reads the report to its end.
+    if !recovery.is_complete() {
+        return Ok(if is_written { ExitCode::from(PARTIAL) } else { ExitCode::FAILURE });
+    }
+    printed?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Nobody can read the `output` who cannot read the `inputs`.
+fn write(salvage: &Salvage, inputs: &[PathBuf], output: &Path) -> Result<()> {
+    let file = OutputOptions::default().replace(false).copy_of(inputs).create(output)?;
+    let mut writer = Writer::to_file(file, salvage.schema(), &Options::default())?;
+    let progress = Progress::new(salvage.recovery().recovered);
+    salvage.read(|batch| {
+        progress.advance(batch.num_rows() as u64);
+        anyhow::Ok(writer.write(&batch)?)
+    })?;
+    writer.finish()?;
+    Ok(())
 }
 
 fn plan(args: &mut Args) -> Result<Salvage> {
@@ -90,11 +99,10 @@ fn plan(args: &mut Args) -> Result<Salvage> {
         Ok(file) => Salvage::new(file, &options),
         Err(error) => match (without_footer(&error), &args.like) {
             (None, _) => return Err(error),
-            (Some(_), None) => {
-                return Err(anyhow!(
-                    "{error:#}\nOnly the footer has the schema. Name a sound file that has the same one with --like."
-                ));
-            }
+            (Some(_), None) => bail!(
+                "{error:#}\nOnly the footer has the schema. \
+                 Name a sound file that has the same one with --like."
+            ),
             (Some(source), Some(like)) => {
                 args.input.files = vec![like.clone()];
                 Salvage::without_footer(source, &args.input.open()?, &options)
@@ -131,10 +139,8 @@ fn print(recovery: &Recovery, is_written: bool, args: &Args) -> Result<()> {
         out.line("")?;
     }
     if !recovery.dropped.is_empty() {
-        out.line(format_args!(
-            "Left out: rows {}.",
-            Vec::from_iter(recovery.dropped.iter().map(span)).join(", ")
-        ))?;
+        let spans: Vec<_> = recovery.dropped.iter().map(span).collect();
+        out.line(format_args!("Left out: rows {}.", spans.join(", ")))?;
     }
     if let Some(tail) = &recovery.tail {
         let first = recovery.rows;
@@ -157,11 +163,15 @@ fn print(recovery: &Recovery, is_written: bool, args: &Args) -> Result<()> {
     }
     let rows = counted(recovery.recovered, "row");
     let output = args.output.display();
-    out.line(match (is_written, recovery.is_complete(), &recovery.tail) {
-        (false, ..) => "Nothing could be recovered, so no file was written.".into(),
-        (_, true, _) => format!("Recovered all {rows} to {output}."),
-        (.., None) => format!("Recovered {rows} of {} to {output}.", HumanCount(recovery.rows)),
-        _ => format!("Recovered {rows} to {output}."),
-    })?;
+    let summary = if !is_written {
+        "Nothing could be recovered, so no file was written.".into()
+    } else if recovery.is_complete() {
+        format!("Recovered all {rows} to {output}.")
+    } else if recovery.tail.is_none() {
+        format!("Recovered {rows} of {} to {output}.", HumanCount(recovery.rows))
+    } else {
+        format!("Recovered {rows} to {output}.")
+    };
+    out.line(summary)?;
     Ok(out.finish()?)
 }

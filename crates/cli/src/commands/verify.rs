@@ -1,19 +1,20 @@
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use lamella::ParquetFile;
-use lamella_inspect::{Finding, Inspector, Report as Findings};
+use lamella_inspect::{Inspector, Report as Findings, Severity};
 use serde_json::json;
 
 use crate::input::Input;
-use crate::inspection::{Report, counted};
+use crate::inspection::{Report, cell, counted};
 
 /// Check files against the specification, and their statistics and indexes against their data
 #[derive(clap::Args)]
 #[command(
-    after_help = "The exit status is 1 if any file has an error. Quirks, which readers tolerate, do not count.
+    after_help = "The exit status is 1 if any file has an error, or cannot be checked in full for want of a key.
+Quirks, which readers tolerate, do not count.
 
 Examples:
   lamella verify trips.parquet
@@ -34,88 +35,129 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<ExitCode> {
-    let mut is_sound = true;
-    let mut output = Ok(());
+    let threads = args.threads.map_or(0, NonZeroUsize::get);
+    let mut outcome = Outcome { is_sound: true, printed: Ok(()) };
     // One argument at a time, so that one that cannot be listed does not hide the others.
     for path in std::mem::take(&mut args.input.files) {
-        args.input.files = vec![path];
-        let dataset = args.input.dataset();
-        let mut check = |name: String, file: Result<ParquetFile, &anyhow::Error>| {
-            let report = match file {
-                Ok(file) => Inspector::new(file).verify(args.threads.map_or(0, NonZeroUsize::get)),
-                Err(error) => match error.downcast_ref::<lamella::Error>() {
-                    Some(error) => Findings::unopened(error.kind()),
-                    None => Findings::unopened(error),
-                },
-            };
-            is_sound &= report.errors == 0;
-            if output.is_ok() {
-                output = print(&name, &report, &args);
-            }
-        };
-        match dataset {
-            Ok(dataset) => {
-                dataset.names().zip(dataset.files()).for_each(|(name, file)| match file {
-                    Ok(file) => check(name, Ok(file)),
-                    Err(error) => check(name, Err(&error.into())),
-                })
-            }
+        args.input.files = vec![path.clone()];
+        let dataset = match args.input.dataset() {
+            Ok(dataset) => dataset,
             Err(error) if error.is::<clap::Error>() => return Err(error),
             Err(error) => {
-                let name =
-                    error.downcast_ref::<lamella::Error>().and_then(|it| it.place().file.clone());
-                check(
-                    name.unwrap_or_else(|| args.input.files[0].display().to_string()),
-                    Err(&error),
-                );
+                outcome.add(&failed_file(&error, &path), &unopened(&error), &args);
+                continue;
             }
+        };
+        for (name, file) in dataset.names().zip(dataset.files()) {
+            let report = match file {
+                Ok(file) => Inspector::new(file).verify(threads),
+                Err(error) => unopened(&error.into()),
+            };
+            outcome.add(&name, &report, &args);
         }
     }
     // An error in a file must show in the status even if nobody reads the report to its end.
-    if is_sound { output.map(|()| ExitCode::SUCCESS) } else { Ok(ExitCode::FAILURE) }
+    if !outcome.is_sound {
+        return Ok(ExitCode::FAILURE);
+    }
+    outcome.printed?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// How the files so far have turned out.
+struct Outcome {
+    is_sound: bool,
+    /// Printing stops at its first failure, and checking goes on.
+    printed: Result<()>,
+}
+
+impl Outcome {
+    fn add(&mut self, name: &str, report: &Findings, args: &Args) {
+        self.is_sound &= report.is_sound();
+        if self.printed.is_ok() {
+            self.printed = print(name, report, args);
+        }
+    }
+}
+
+/// The name of the file that `error` is about, which may lie within the folder `argument`.
+fn failed_file(error: &anyhow::Error, argument: &Path) -> String {
+    let name = error.downcast_ref::<lamella::Error>().and_then(|error| error.place().file.clone());
+    name.unwrap_or_else(|| argument.display().to_string())
+}
+
+fn unopened(error: &anyhow::Error) -> Findings {
+    match error.downcast_ref::<lamella::Error>() {
+        Some(error) if error.needs_key() => Findings::without_key(error.kind()),
+        Some(error) => Findings::unopened(error.kind()),
+        None => Findings::unopened(error),
+    }
 }
 
 fn print(name: &str, report: &Findings, args: &Args) -> Result<()> {
     let mut out = Report::new();
     if args.json {
-        let Findings { errors, quirks, pages, checksums, findings } = report;
-        out.json(&json!({
-            "file": name, "errors": errors, "quirks": quirks, "pages": pages, "checksums": checksums, "findings": findings,
-        }))?;
+        let mut json = json!({ "file": name });
+        for (key, value) in serde_json::to_value(report)?.as_object().into_iter().flatten() {
+            json[key] = value.clone();
+        }
+        out.json(&json)?;
         return Ok(out.finish()?);
     }
-    let (errors, quirks): (Vec<&Finding>, Vec<_>) =
-        report.findings.iter().partition(|it| it.is_error());
-    for finding in errors {
+    for finding in report.findings.iter().filter(|finding| finding.is_error()) {
         out.line(format_args!("{name}: error: {finding}"))?;
     }
-    let mut kinds = HashMap::<_, u64>::new();
-    quirks.iter().for_each(|finding| *kinds.entry(finding.code).or_default() += 1);
-    for finding in quirks {
-        match kinds.remove(finding.code) {
-            Some(count @ 2..) if !args.all => {
-                out.line(format_args!("{name}: quirk: {finding} (and {} more like it)", count - 1))?
-            }
-            None if !args.all => {}
-            _ => out.line(format_args!("{name}: quirk: {finding}"))?,
-        }
-    }
-    let verdict = if report.errors == 0 {
-        "no errors".into()
-    } else {
-        counted(report.errors as u64, "error")
-    };
-    let quirks = if report.quirks == 0 {
-        String::new()
-    } else {
-        format!(", {}", counted(report.quirks as u64, "quirk"))
-    };
-    let pages = match (counted(report.pages, "page"), report.pages - report.checksums) {
-        _ if report.pages == 0 => String::new(),
-        (pages, 0) => format!("; {pages}, all with a CRC"),
-        (pages, _) if report.checksums == 0 => format!("; {pages}, none with a CRC"),
-        (pages, bare) => format!("; {pages}, {bare} without a CRC"),
-    };
-    out.line(format_args!("{name}: {verdict}{quirks}{pages}"))?;
+    print_unchecked(name, report, &mut out)?;
+    print_quirks(name, report, args.all, &mut out)?;
+    out.line(format_args!("{name}: {}", summary(report)))?;
     Ok(out.finish()?)
+}
+
+/// A line for each column that needs its key, however many row groups it has.
+fn print_unchecked(name: &str, report: &Findings, out: &mut Report) -> Result<()> {
+    let unchecked = report.findings.iter().filter(|it| it.severity == Severity::Unchecked);
+    let by_column: BTreeMap<_, _> = unchecked.map(|finding| (finding.column, finding)).collect();
+    for finding in by_column.values() {
+        let place = cell(finding.name.as_ref().map(|path| format!("column {path:?}: ")));
+        out.line(format_args!("{name}: not checked: {place}{}; pass --key-file", finding.message))?;
+    }
+    Ok(())
+}
+
+/// Unless `all` are wanted, only the first of each kind.
+fn print_quirks(name: &str, report: &Findings, all: bool, out: &mut Report) -> Result<()> {
+    let quirks = report.findings.iter().filter(|finding| finding.severity == Severity::Quirk);
+    let mut counts = HashMap::<_, u64>::new();
+    for quirk in quirks.clone() {
+        *counts.entry(quirk.code).or_default() += 1;
+    }
+    let mut printed = HashSet::new();
+    for quirk in quirks.filter(|quirk| all || printed.insert(quirk.code)) {
+        let others = counts[quirk.code] - 1;
+        let more = cell((!all && others > 0).then(|| format!(" (and {others} more like it)")));
+        out.line(format_args!("{name}: quirk: {quirk}{more}"))?;
+    }
+    Ok(())
+}
+
+/// Such as `no errors, 2 quirks; 12 pages, all with a CRC`.
+fn summary(report: &Findings) -> String {
+    let mut text = match (report.errors, report.unchecked) {
+        (0, 0) => "no errors".into(),
+        (0, _) if report.pages == 0 => "needs its key".into(),
+        (0, _) => "no errors in what could be checked".into(),
+        (errors, _) => counted(errors as u64, "error"),
+    };
+    if report.quirks > 0 {
+        text += &format!(", {}", counted(report.quirks as u64, "quirk"));
+    }
+    if report.pages > 0 {
+        let coverage = match report.pages - report.checksums {
+            0 => "all with a CRC".into(),
+            _ if report.checksums == 0 => "none with a CRC".into(),
+            without => format!("{without} without a CRC"),
+        };
+        text += &format!("; {}, {coverage}", counted(report.pages, "page"));
+    }
+    text
 }

@@ -3,7 +3,7 @@
 use lamella_inspect::Inspector;
 use lamella_inspect::model::ThriftNode;
 
-use super::{Listing, Query, shorten};
+use super::query::{Listing, Query, shorten};
 use crate::error::{Error, Result};
 
 /// The node at the query's path, with the children that are wanted.
@@ -12,7 +12,9 @@ pub(super) fn node(inspector: &Inspector, query: &Query) -> Result<ThriftNode> {
     let mut node = inspector.footer_tree(&path.map_err(|_| Error::Missing("path"))?, 1)?;
     node.children = Listing::of(node.children, query).items;
     shorten(&mut node.value);
-    node.children.iter_mut().for_each(|child| shorten(&mut child.value));
+    for child in &mut node.children {
+        shorten(&mut child.value);
+    }
     Ok(node)
 }
 
@@ -21,9 +23,11 @@ pub(super) fn path_to(inspector: &Inspector, at: u64) -> Result<Vec<usize>> {
     let mut path = Vec::new();
     loop {
         let children = inspector.footer_tree(&path, 1)?.children;
-        let holder = children.iter().position(|child| child.bytes.contains(&at));
-        path.extend(holder);
-        if holder.is_none_or(|position| children[position].len == 0) {
+        let Some(position) = children.iter().position(|child| child.bytes.contains(&at)) else {
+            return Ok(path);
+        };
+        path.push(position);
+        if children[position].len == 0 {
             return Ok(path);
         }
     }

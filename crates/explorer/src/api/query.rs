@@ -8,6 +8,10 @@ use crate::error::{Error, Result};
 
 /// The most items of a list in one answer.
 const MOST_ITEMS: u64 = 1000;
+/// The most bytes of a file or a page in one answer.
+const MOST_BYTES: u64 = 1 << 20;
+/// The most bytes of one name or value in an answer.
+const MOST_TEXT: usize = 4000;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
@@ -17,6 +21,8 @@ pub(crate) struct Query {
     page: Option<u64>,
     /// A byte of the file, or of a page's body.
     at: Option<u64>,
+    /// An index into a dictionary.
+    pub key: Option<u32>,
     start: u64,
     count: Option<u64>,
     /// The first top-level field wanted, and how many.
@@ -46,8 +52,18 @@ impl Query {
         self.at.ok_or(Error::Missing("byte"))
     }
 
+    /// The bytes wanted, of `total`.
+    pub fn bytes(&self, total: u64) -> Range<u64> {
+        self.within(total, MOST_BYTES)
+    }
+
+    /// The positions wanted in a list whose length is not known.
+    pub fn positions(&self) -> Range<u64> {
+        self.within(u64::MAX, MOST_ITEMS)
+    }
+
     /// Up to `most` of the positions wanted, of those below `total`.
-    pub fn within(&self, total: u64, most: u64) -> Range<u64> {
+    fn within(&self, total: u64, most: u64) -> Range<u64> {
         let count = self.count.unwrap_or(most).min(most);
         self.start.min(total)..self.start.saturating_add(count).min(total)
     }
@@ -70,5 +86,12 @@ impl<T> Listing<T> {
     pub fn of(mut all: Vec<T>, query: &Query) -> Self {
         let total = all.len();
         Self { total, items: all.drain(query.items(total)).collect() }
+    }
+}
+
+/// Cuts text that no screen could hold.
+pub(crate) fn shorten(text: &mut String) {
+    if text.len() > MOST_TEXT {
+        text.replace_range(text.floor_char_boundary(MOST_TEXT).., "…");
     }
 }

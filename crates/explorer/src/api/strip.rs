@@ -19,7 +19,7 @@ pub(super) struct Strip {
 
 #[derive(Serialize)]
 struct Stretch {
-    kind: Kind,
+    kind: StretchKind,
     bytes: Range<u64>,
     /// The row groups, columns or pages in it.
     numbers: Option<Range<usize>>,
@@ -29,7 +29,7 @@ struct Stretch {
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Kind {
+enum StretchKind {
     Chunk,
     Dictionary,
     Data,
@@ -48,7 +48,7 @@ pub(super) struct Spot {
 pub(super) fn of_file(map: &[Region]) -> Strip {
     Strip::new(map.iter().map(|region| {
         let number = region.row_group.filter(|_| region.kind == RegionKind::Pages);
-        Stretch::new(Kind::Region(region.kind), region.bytes.clone(), number)
+        Stretch::new(StretchKind::Region(region.kind), region.bytes.clone(), number)
     }))
 }
 
@@ -56,8 +56,9 @@ pub(super) fn of_row_group(inspector: &Inspector, group: usize) -> Strip {
     let mut chunks = inspector.regions(group);
     chunks.retain(|region| region.kind == RegionKind::Pages);
     chunks.sort_by_key(|chunk| chunk.bytes.start);
-    let mut strip =
-        Strip::new(chunks.into_iter().map(|it| Stretch::new(Kind::Chunk, it.bytes, it.column)));
+    let mut strip = Strip::new(
+        chunks.into_iter().map(|it| Stretch::new(StretchKind::Chunk, it.bytes, it.column)),
+    );
     let schema = inspector.file().footer().schema();
     for stretch in &mut strip.stretches {
         let only = stretch.numbers.clone().filter(|columns| columns.len() == 1);
@@ -71,13 +72,15 @@ pub(super) fn of_chunk(inspector: &Inspector, group: usize, column: usize) -> Re
     let chunk = inspector.chunk(group, column)?.bytes.unwrap_or_default();
     // What follows a damaged header is no page that can be told.
     let rest = pages.last().map_or(chunk.start, |page| page.bytes.end)..chunk.end;
-    let unclaimed = Kind::Region(RegionKind::Unclaimed);
-    let rest = (!rest.is_empty()).then(|| Stretch::new(unclaimed, rest, None));
-    let pages = pages.into_iter().enumerate().map(|(number, page)| {
-        let kind = if page.is_dictionary { Kind::Dictionary } else { Kind::Data };
-        Stretch::new(kind, page.bytes, Some(number))
-    });
-    Ok(Strip::new(pages.chain(rest)))
+    let mut stretches = Vec::new();
+    for (number, page) in pages.into_iter().enumerate() {
+        let kind = if page.is_dictionary { StretchKind::Dictionary } else { StretchKind::Data };
+        stretches.push(Stretch::new(kind, page.bytes, Some(number)));
+    }
+    if !rest.is_empty() {
+        stretches.push(Stretch::new(StretchKind::Region(RegionKind::Unclaimed), rest, None));
+    }
+    Ok(Strip::new(stretches.into_iter()))
 }
 
 /// The smallest thing that holds the byte `at`.
@@ -97,9 +100,10 @@ pub(super) fn spot(inspector: &Inspector, map: &[Region], at: u64) -> Result<Spo
         kind: RegionKind::Pages, row_group: Some(group), column: Some(column), ..
     } = spot.region
     {
-        let mut pages = inspector.page_places(group, column).into_iter().flatten().enumerate();
-        if let Some((number, page)) = pages.find(|(_, page)| page.bytes.contains(&at)) {
-            (spot.page, spot.region.bytes) = (Some(number), page.bytes);
+        let pages = inspector.page_places(group, column).unwrap_or_default();
+        if let Some(number) = pages.iter().position(|page| page.bytes.contains(&at)) {
+            spot.page = Some(number);
+            spot.region.bytes = pages[number].bytes.clone();
         }
     }
     Ok(spot)
@@ -127,7 +131,7 @@ impl Strip {
 }
 
 impl Stretch {
-    fn new(kind: Kind, bytes: Range<u64>, number: Option<usize>) -> Self {
+    fn new(kind: StretchKind, bytes: Range<u64>, number: Option<usize>) -> Self {
         Self { kind, bytes, numbers: number.map(|it| it..it + 1), name: None }
     }
 
@@ -135,17 +139,21 @@ impl Stretch {
         self.bytes.end - self.bytes.start
     }
 
+    /// Whether it is drawn alone however small it is.
     fn is_landmark(&self) -> bool {
         use RegionKind::{Footer, Magic, Trailer};
-        let is_first_page = self.kind == Kind::Dictionary && self.numbers == Some(0..1);
-        is_first_page || matches!(self.kind, Kind::Region(Magic | Footer | Trailer))
+        let is_first_page = self.kind == StretchKind::Dictionary && self.numbers == Some(0..1);
+        is_first_page || matches!(self.kind, StretchKind::Region(Magic | Footer | Trailer))
     }
 
     fn absorb(&mut self, next: &Self) {
         self.bytes.end = self.bytes.end.max(next.bytes.end);
         match (&mut self.numbers, &next.numbers) {
             (Some(own), Some(more)) => *own = own.start.min(more.start)..own.end.max(more.end),
-            (None, Some(_)) => (self.kind, self.numbers) = (next.kind, next.numbers.clone()),
+            (None, Some(_)) => {
+                self.kind = next.kind;
+                self.numbers = next.numbers.clone();
+            }
             (_, None) => {}
         }
     }

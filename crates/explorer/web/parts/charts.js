@@ -1,6 +1,6 @@
-// Bars for the cells of a table.
+// Bars for the cells of a table, and what bounds say of order.
 
-/** @import { Range, Scalar, Statistics } from "../model.js" */
+/** @import { Bar, Range, SortKey, Sortedness, Statistics } from "../model.js" */
 /** @import { Heading } from "./table.js" */
 import { h, shaped } from "../dom.js";
 import { count } from "../format.js";
@@ -20,49 +20,57 @@ export function bar(part, whole) {
 }
 
 /**
- * Where each bound lies from 0 to 1: to scale if numbers tell them apart, else by their order.
- * @param {Scalar[]} bounds
- * @returns {(bound: Scalar) => number}
- */
-function axis(bounds) {
-  const numbers = bounds.flatMap((it) => it.number ?? []);
-  const [low, high] = [Math.min(...numbers), Math.max(...numbers)];
-  if (low < high) {
-    // Halved, so that the widest range of doubles does not overflow. An infinity has no number.
-    return ({ number, text }) =>
-      ((number ?? (text.startsWith("-") ? low : high)) / 2 - low / 2) / (high / 2 - low / 2);
-  }
-  const texts = [...new Set(bounds.map((it) => it.text))].sort();
-  if (low < 0) texts.reverse();
-  return ({ text }) => (texts.length > 1 ? texts.indexOf(text) / (texts.length - 1) : 0.5);
-}
-
-/**
  * The columns of a table that show each item's bounds and nulls.
  * @template T
  * @param {T[]} items
  * @param {(item: T) => Statistics | null | undefined} of
- * @param {boolean} [charted] Whether they are bounds of one column, which can share an axis.
+ * @param {(?Bar)[]} [chart] Where each item's bounds lie, if they are of one column.
  * @returns {(Heading<T> | false)[]}
  */
-export function boundsHeadings(items, of, charted = true) {
-  const bounds = items.flatMap((it) => [of(it)?.min ?? [], of(it)?.max ?? []].flat());
-  const at = axis(bounds);
+export function boundsHeadings(items, of, chart) {
   /** @param {T} item */
   const range = (item) => {
-    const { min, max } = of(item) ?? {};
-    return min && max && bars([{ start: at(min), end: at(max) }], 1);
+    const ends = chart?.[items.indexOf(item)];
+    return ends && bars([{ start: ends[0], end: ends[1] }], 1);
   };
   /** @param {T} item */
   const doubt = (item) => {
     const reason = of(item)?.doubt;
     return reason && h("span", { title: reason }, " ", tag("not trusted", "warn"));
   };
-  const any = bounds.length > 0;
+  const hasBounds = items.some((it) => of(it)?.min ?? of(it)?.max);
   return [
-    any && ["Min", (it) => value(of(it)?.min?.text), charted ? "number bound" : "bound"],
-    any && charted && ["Range", range, "grow"],
-    any && ["Max", (it) => [value(of(it)?.max?.text), doubt(it)], "bound"],
+    hasBounds && ["Min", (it) => value(of(it)?.min?.text), chart ? "number bound" : "bound"],
+    hasBounds && !!chart && ["Range", range, "grow"],
+    hasBounds && ["Max", (it) => [value(of(it)?.max?.text), doubt(it)], "bound"],
     items.some((it) => of(it)) && ["Nulls", (it) => count(of(it)?.nulls), "number"],
   ];
+}
+
+/** Whether the row groups or the pages are in order. @param {Sortedness} order @param {"row group" | "page"} part */
+export function sortedness({ verdict, at, reason }, part) {
+  /** @param {string} edge */
+  const inOrder = (edge) =>
+    `Each ${part} lies ${edge} those before it. Bounds do not show the order within one.`;
+  const verdicts = {
+    ascending: [tag("sorted", "good"), inOrder("at or above")],
+    descending: [tag("sorted, descending", "good"), inOrder("at or below")],
+    unsorted: [
+      tag("not sorted", "warn"),
+      `The first ${part} with a value below an earlier one is ${count(at)}.`,
+    ],
+    unknown: [tag("cannot tell"), `The ${part}s do not show an order: ${reason}.`],
+  };
+  const [name, explanation] = verdicts[verdict];
+  return h("p", "order", name, " ", explanation);
+}
+
+/** The order that a writer declares, such as `a ascending, nulls last`. @param {SortKey[]} keys */
+export function sortKeys(keys) {
+  return keys.map(({ name, descending, nulls_first }, at) => [
+    at > 0 && "; then ",
+    value(name),
+    descending ? " descending" : " ascending",
+    nulls_first ? ", nulls first" : ", nulls last",
+  ]);
 }

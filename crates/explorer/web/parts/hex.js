@@ -1,17 +1,23 @@
 // A hex view that reads and draws only the rows on screen.
+//
+// The bits of one value may lie far apart, as they do in BYTE_STREAM_SPLIT. The view then folds: it
+// draws just the rows that hold them, until it is next scrolled.
 
 /** @import { Range } from "../model.js" */
+/** @import { Readout } from "./readout.js" */
 import { fill, h, shaped, whenShown } from "../dom.js";
-import { count, length, overlap } from "../format.js";
+import { clamp, length, overlap } from "../format.js";
 import { isChord } from "../keyboard.js";
 import { failure } from "./blocks.js";
+import { ByteStore } from "./byte-store.js";
+import { bitsOf, bytesOf } from "./readout.js";
 
+/** The bytes in a row. */
 const WIDTH = 16;
 /** The height of a row in pixels. */
 const ROW = 20;
 /** Browsers cap an element's height, so past this many rows the scroll bar is scaled down. */
 const TALLEST = 200_000;
-const BLOCK = 1 << 14;
 
 /**
  * @typedef {object} Options
@@ -19,6 +25,7 @@ const BLOCK = 1 << 14;
  * @property {Range} bytes The positions that exist.
  * @property {(start: number, count: number) => Promise<Uint8Array>} read
  * @property {number} rows The most that show at once.
+ * @property {Readout} readout Where the bits that are lit are spelled out.
  * @property {number} [origin] Added to a position to give the offset that is shown.
  * @property {(at: number) => string | undefined} [tint] The class of a byte.
  */
@@ -28,61 +35,102 @@ export class Hex {
   onPoint = () => {};
   /** Told of a byte that is clicked or entered. @type {(at: number) => void} */
   onPick = () => {};
-  /** The first row on screen. */
+  /** The row that the view is scrolled to. */
   top = 0;
 
   #options;
-  #total;
+  #store;
+  #totalRows;
   /** @type {?number} */
   #cursor = null;
   /** @type {Range[]} In bits. */
   #lit = [];
-  /** @type {{at: ?number, text: string}} */
-  #caption = { at: null, text: "" };
-  /** @type {{start: number, bytes: Uint8Array}} */
-  #held = { start: 0, bytes: new Uint8Array() };
-  #reading = false;
+  /** @type {?number[]} The rows that are drawn in place of those from the top. */
+  #folded = null;
+  /** @type {?number[]} The rows that are drawn while something elsewhere is pointed at. */
+  #preview = null;
   /** The scroll position that stands for the top row. */
   #scrolled = 0;
   /** @type {Map<number, HTMLElement[]>} The digits and the character of each byte on screen. */
   #cells = new Map();
+  /** The rows on screen, joined by commas. */
+  #drawn = "";
   #screen = h("div", "hex-screen");
-  #readout = h("div", { class: "readout", "aria-live": "polite" });
   #scroller;
 
   /** @param {Options} options */
   constructor(options) {
-    this.#total = Math.ceil(length(options.bytes) / WIDTH);
-    this.#options = { ...options, rows: Math.max(Math.min(options.rows, this.#total), 1) };
+    this.#totalRows = Math.ceil(length(options.bytes) / WIDTH);
+    this.#options = { ...options, rows: clamp(this.#totalRows, 1, options.rows) };
+    this.#store = new ByteStore(options.bytes, options.read);
     const attributes = { tabindex: 0, role: "application", "aria-label": options.label };
     const track = h("div", "hex-track", this.#screen);
     this.#scroller = h("div", { class: "hex", "data-key": options.label, ...attributes }, track);
-    shaped(this.#scroller, {
-      row: ROW,
-      rows: this.#options.rows,
-      total: Math.min(this.#total, TALLEST),
-    });
-    this.element = h("div", { class: "card", "aria-busy": "true" }, this.#scroller, this.#readout);
+    const total = Math.min(this.#totalRows, TALLEST);
+    shaped(this.#scroller, { row: ROW, rows: this.#options.rows, total });
+    this.element = h("div", { class: "card", "aria-busy": "true" }, this.#scroller);
     this.#listen();
     whenShown(this.element, () => this.#scrollTo(this.top));
   }
 
-  /** Lights up `bits`, and says what they are. @param {Range[]} bits @param {string} text @param {number} [at] The byte to spell out. */
-  light(bits, text, at) {
+  /** Lights up `bits`, and says what they are. @param {Range[]} bits @param {string} label @param {number} [at] The byte pointed at. */
+  light(bits, label, at) {
+    const { readout, origin = 0 } = this.#options;
     this.#lit = bits;
-    this.#caption = { text, at: at ?? (bits.length ? Math.floor(bits[0].start / 8) : null) };
     this.#paint();
+    readout.show({ label, bits, at, origin, store: this.#store });
   }
 
   /** Scrolls until the byte shows, and puts the cursor on it. @param {number} at */
   reveal(at) {
     const { rows, bytes } = this.#options;
-    const row = Math.floor((at - bytes.start) / WIDTH);
-    this.#cursor = Math.min(Math.max(at, bytes.start), bytes.end - 1);
-    if (row === this.top + rows) this.#scrollTo(this.top + 1);
+    this.#cursor = clamp(at, bytes.start, bytes.end - 1);
+    const row = this.#rowOf(this.#cursor);
+    if (this.#restingRows().includes(row)) this.#draw();
+    else if (row === this.top + rows) this.#scrollTo(this.top + 1);
     else if (row === this.top - 1) this.#scrollTo(row);
-    else if (row < this.top || row > this.top + rows) this.#scrollTo(row - Math.floor(rows / 4));
-    else this.#paint();
+    else this.#scrollTo(row - Math.floor(rows / 4));
+  }
+
+  /** Scrolls or folds until all pieces of `bits` show. @param {Range[]} bits */
+  revealAll(bits) {
+    if (bits.length === 0) return;
+    this.#preview = null;
+    this.#cursor = bytesOf(bits[0]).start;
+    const rows = this.#rowsFor(bits) ?? this.#restingRows();
+    this.#scrollTo(rows[0], isUnbroken(rows) && rows.length === this.#options.rows ? null : rows);
+  }
+
+  /** Shows all pieces of `bits` for now. With none, it shows what it did before. @param {Range[]} bits */
+  preview(bits) {
+    this.#preview = this.#rowsFor(bits);
+    this.#draw();
+  }
+
+  /** The rows to draw so that `bits` show. None, if they show already. @param {Range[]} bits */
+  #rowsFor(bits) {
+    const { rows } = this.#options;
+    const share = Math.max(Math.floor(rows / bits.length), 1);
+    const ofPieces = bits.map(bytesOf).flatMap(({ start, end }) => {
+      const first = this.#rowOf(start);
+      return rowsFrom(first, Math.min(this.#rowOf(end - 1) - first + 1, share));
+    });
+    const needed = [...new Set(ofPieces)].sort((a, b) => a - b).slice(0, rows);
+    const resting = this.#restingRows();
+    if (needed.every((row) => resting.includes(row))) return null;
+
+    const spare = rows - (needed[needed.length - 1] - needed[0] + 1);
+    if (spare < 0) return needed;
+    return rowsFrom(clamp(needed[0] - Math.floor(spare / 4), 0, this.#totalRows - rows), rows);
+  }
+
+  #restingRows() {
+    return this.#folded ?? rowsFrom(this.top, Math.min(this.#options.rows, this.#totalRows));
+  }
+
+  /** @param {number} at */
+  #rowOf(at) {
+    return Math.floor((at - this.#options.bytes.start) / WIDTH);
   }
 
   #listen() {
@@ -93,39 +141,49 @@ export class Hex {
     this.#screen.addEventListener("mouseleave", () => this.onPoint(null));
     this.#screen.addEventListener("click", (event) => {
       const at = byteOf(event);
-      if (at !== null) this.onPick((this.#cursor = at));
+      if (at === null) return;
+      this.#cursor = at;
+      this.onPick(at);
     });
     this.#scroller.addEventListener("scroll", () => {
       if (this.#scroller.scrollTop === this.#scrolled) return;
       this.#scrolled = this.#scroller.scrollTop;
       this.top = Math.round(this.#scrolled / this.#pixelsPerRow());
+      this.#folded = null;
       this.#draw();
     });
-    if (this.#total > TALLEST) {
-      /** The wheel still moves by rows, however many a pixel stands for. @param {WheelEvent} event */
-      const roll = (event) => {
-        event.preventDefault();
-        this.#scrollTo(
-          this.top + Math.sign(event.deltaY) * Math.ceil(Math.abs(event.deltaY) / ROW),
-        );
-      };
-      this.#scroller.addEventListener("wheel", roll, { passive: false });
+    if (this.#totalRows > TALLEST) {
+      this.#scroller.addEventListener("wheel", (event) => this.#roll(event), { passive: false });
     }
     this.#scroller.addEventListener("keydown", (event) => this.#press(event));
+  }
+
+  /** The wheel moves by rows, however many a pixel of the scroll bar stands for. @param {WheelEvent} event */
+  #roll(event) {
+    event.preventDefault();
+    this.#scrollTo(this.top + Math.sign(event.deltaY) * Math.ceil(Math.abs(event.deltaY) / ROW));
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
     const { rows, bytes } = this.#options;
-    const at = this.#cursor ?? bytes.start + this.top * WIDTH;
     /** @type {Record<string, number>} */
     const steps = {
-      ...{ ArrowLeft: -1, ArrowRight: 1, ArrowUp: -WIDTH, ArrowDown: WIDTH, Enter: 0 },
-      ...{ PageUp: -rows * WIDTH, PageDown: rows * WIDTH, Home: -Infinity, End: Infinity },
+      ArrowLeft: -1,
+      ArrowRight: 1,
+      ArrowUp: -WIDTH,
+      ArrowDown: WIDTH,
+      PageUp: -rows * WIDTH,
+      PageDown: rows * WIDTH,
+      Home: -Infinity,
+      End: Infinity,
+      Enter: 0,
     };
     if (isChord(event) || !(event.key in steps)) return;
     event.preventDefault();
-    const next = Math.min(Math.max(at + steps[event.key], bytes.start), bytes.end - 1);
+    const at = this.#cursor ?? bytes.start + this.top * WIDTH;
+    const next = clamp(at + steps[event.key], bytes.start, bytes.end - 1);
+    this.#preview = null;
     this.reveal(next);
     if (event.key === "Enter") this.onPick(next);
     else this.onPoint(next);
@@ -133,97 +191,94 @@ export class Hex {
 
   #pixelsPerRow() {
     const { rows } = this.#options;
-    return this.#total > TALLEST ? (ROW * (TALLEST - rows)) / (this.#total - rows) : ROW;
+    return this.#totalRows > TALLEST ? (ROW * (TALLEST - rows)) / (this.#totalRows - rows) : ROW;
   }
 
-  /** @param {number} row */
-  #scrollTo(row) {
-    this.top = Math.max(Math.min(row, this.#total - this.#options.rows), 0);
+  /** @param {number} row @param {?number[]} [folded] */
+  #scrollTo(row, folded = null) {
+    this.top = clamp(row, 0, this.#totalRows - this.#options.rows);
+    this.#folded = folded;
     this.#scroller.scrollTop = this.top * this.#pixelsPerRow();
     this.#scrolled = this.#scroller.scrollTop;
     this.#draw();
   }
 
   #draw() {
-    const { rows, bytes, origin = 0 } = this.#options;
-    const start = bytes.start + Math.max(this.top, 0) * WIDTH;
-    const end = Math.min(start + rows * WIDTH, bytes.end);
-    if (start < end && (start < this.#held.start || this.#byte(end - 1) === undefined)) {
-      return void this.#read(Math.max(start - BLOCK / 2, bytes.start));
+    const rows = (this.#preview ?? this.#restingRows()).filter((row) => row < this.#totalRows);
+    const starts = rows.map((row) => this.#options.bytes.start + row * WIDTH);
+    if (!this.#store.has(starts)) {
+      this.#loadAndDraw(starts);
+      return;
     }
-    this.#cells.clear();
-    const digits = String(origin + bytes.end).length;
-    const lines = [];
-    for (let first = start; first < end; first += WIDTH) {
-      const length = Math.min(WIDTH, end - first);
-      const cells = Array.from({ length }, (_, at) => this.#cell(first + at));
-      const offset = h("span", "offset", String(origin + first).padStart(digits));
-      const [codes, text] = [0, 1].map((side) => cells.map((pair) => pair[side]));
-      lines.push(h("div", {}, offset, h("span", "codes", codes), h("span", "characters", text)));
+    if (this.#drawn !== rows.join()) {
+      this.#drawn = rows.join();
+      this.#cells.clear();
+      const followsGap = (/** @type {number} */ at) => at > 0 && rows[at] > rows[at - 1] + 1;
+      const lines = starts.map((start, at) => this.#line(start, followsGap(at)));
+      fill(this.#screen, lines);
     }
-    fill(this.#screen, lines);
     this.#paint();
     this.element.ariaBusy = "false";
   }
 
-  /** @param {number} start */
-  async #read(start) {
-    if (this.#reading) return;
-    this.#reading = true;
+  /** @param {number[]} starts */
+  async #loadAndDraw(starts) {
     this.element.ariaBusy = "true";
     try {
-      const wanted = Math.min(BLOCK, this.#options.bytes.end - start);
-      this.#held = { start, bytes: await this.#options.read(start, wanted) };
-      if (this.#held.bytes.length < wanted) throw new Error("These bytes are not in the file.");
-      this.#reading = false;
+      await this.#store.load(starts);
       this.#draw();
     } catch (error) {
-      this.#reading = false;
+      this.#drawn = "";
       fill(this.#screen, failure(error));
       this.element.ariaBusy = "false";
     }
   }
 
-  /** @param {number} at @returns {number | undefined} */
-  #byte(at) {
-    return this.#held.bytes[at - this.#held.start];
+  /** @param {number} start @param {boolean} followsGap */
+  #line(start, followsGap) {
+    const { bytes, origin = 0 } = this.#options;
+    const count = Math.min(WIDTH, bytes.end - start);
+    const cells = Array.from({ length: count }, (_, at) => this.#cell(start + at));
+    const offset = String(origin + start).padStart(String(origin + bytes.end).length);
+    const codes = cells.map(([code]) => code);
+    const characters = cells.map(([, character]) => character);
+    return h(
+      "div",
+      { class: followsGap && "after-gap" },
+      h("span", "offset", offset),
+      h("span", "codes", codes),
+      h("span", "characters", characters),
+    );
   }
 
-  /** @param {number} at */
+  /** The digits and the character of one byte. @param {number} at */
   #cell(at) {
-    const byte = this.#byte(at) ?? 0;
+    const byte = this.#store.get(at) ?? 0;
     const attributes = { "data-at": at, class: this.#options.tint?.(at) };
     const character = byte >= 32 && byte < 127 ? String.fromCharCode(byte) : "·";
-    const pair = [byte.toString(16).padStart(2, "0"), character].map((it) =>
-      h("span", attributes, it),
-    );
-    pair.forEach((cell) => cell.classList.toggle("zero", byte === 0));
+    const code = byte.toString(16).padStart(2, "0");
+    const pair = [h("span", attributes, code), h("span", attributes, character)];
+    for (const cell of pair) cell.classList.toggle("zero", byte === 0);
     this.#cells.set(at, pair);
     return pair;
   }
 
-  /** @param {number} bit @param {number} bits */
-  #isLit(bit, bits) {
-    return this.#lit.some((range) => overlap(range, { start: bit, end: bit + bits }));
-  }
-
   #paint() {
     for (const [at, pair] of this.#cells) {
-      for (const cell of pair) cell.classList.toggle("lit", this.#isLit(8 * at, 8));
+      const own = bitsOf({ start: at, end: at + 1 });
+      const isLit = this.#lit.some((bits) => overlap(bits, own));
+      for (const cell of pair) cell.classList.toggle("lit", isLit);
       pair[0].classList.toggle("at", at === this.#cursor);
     }
-    const { at, text } = this.#caption;
-    const byte = at === null ? undefined : this.#byte(at);
-    if (at === null || byte === undefined) return fill(this.#readout, h("bdi", {}, text));
-    const bits = [7, 6, 5, 4, 3, 2, 1, 0].map((bit) =>
-      h("span", { class: this.#isLit(8 * at + bit, 1) && "lit" }, (byte >> bit) & 1),
-    );
-    const offset = h("span", "muted", `byte ${count((this.#options.origin ?? 0) + at)}`);
-    fill(this.#readout, offset, h("span", "bits", bits), h("bdi", { title: text }, text));
   }
 }
 
-/** @param {Range} bytes */
-export function bitsOf({ start, end }) {
-  return { start: 8 * start, end: 8 * end };
+/** @param {number} first @param {number} count */
+function rowsFrom(first, count) {
+  return Array.from({ length: count }, (_, at) => first + at);
+}
+
+/** @param {number[]} rows In order. */
+function isUnbroken(rows) {
+  return rows.every((row, at) => row === rows[0] + at);
 }

@@ -5,26 +5,54 @@
 /** @import { Paging } from "./table.js" */
 import { ask } from "../api.js";
 import { link } from "../dom.js";
-import { count, length, overlap, size, span, words } from "../format.js";
+import { count, length, overlap, size, words } from "../format.js";
 import { layoutAddress } from "../place.js";
-import { bytesLink, hint, problem, section, tag } from "./blocks.js";
-import { boundsHeadings } from "./charts.js";
+import { bytesLink, hint, problem, rowsLink, section, soon, tag } from "./blocks.js";
+import { boundsHeadings, sortedness } from "./charts.js";
 import { table } from "./table.js";
+
+/** @typedef {{group: number, column: number}} ChunkPlace */
 
 /** @param {string} crc */
 export function crcTag(crc) {
-  return crc !== "absent" && tag(crc, crc === "wrong" ? "bad" : crc === "valid" ? "good" : "plain");
+  if (crc === "absent") return null;
+  return tag(crc, crc === "wrong" ? "bad" : crc === "valid" ? "good" : "plain");
 }
 
 /**
- * @param {Child} title
- * @param {{group: number, column: number}} chunk
- * @param {Paging} paging
- * @param {{stored?: boolean, rowsLeft?: Range[]}} show How each page is stored, or whether a
- *   filter that leaves these rows needs it.
+ * Finds the rows of pages, numbered through the file. In a list with no page index they have to be
+ * counted, which the rest of a view does not wait for.
+ * @param {ChunkPlace} chunk
+ * @param {Page[]} pages Consecutive ones.
+ * @param {number} firstRow The row group's.
+ * @returns {(page: Page) => Promise<?Range>}
  */
-export async function pageTable(title, { group, column }, paging, { stored = false, rowsLeft }) {
-  const { pages, total, problems } = await ask("pages", { group, column, ...paging.range });
+export function rowFinder({ group, column }, pages, firstRow) {
+  const start = pages[0]?.number ?? 0;
+  const counted = () => ask("page-rows", { group, column, start, count: pages.length });
+  return async (page) => {
+    if (!page.kind.startsWith("DATA_PAGE")) return null;
+    const rows = page.rows ?? (await counted())[page.number - start];
+    return rows ? { start: firstRow + rows.start, end: firstRow + rows.end } : null;
+  };
+}
+
+/**
+ * @typedef {object} Options
+ * @property {boolean} [stored] Show how each page is stored.
+ * @property {boolean} [order] Say whether the pages are in order.
+ * @property {Range[]} [rowsLeft] Show which pages a filter that leaves these rows needs.
+ */
+
+/** @param {Child} title @param {ChunkPlace} chunk @param {Paging} paging @param {Options} options */
+export async function pageTable(title, chunk, paging, { stored = false, order, rowsLeft }) {
+  const { group, column } = chunk;
+  const [list, chart] = await Promise.all([
+    ask("pages", { group, column, ...paging.range }),
+    ask("chart", { group, column, ...paging.range }),
+  ]);
+  const { pages, total, problems, unusable_index, first_row } = list;
+  const rowsOf = rowFinder(chunk, pages, first_row);
   const bounds = (/** @type {Page} */ page) => page.index?.statistics ?? page.statistics;
   const isSkipped = (/** @type {Page} */ { rows }) =>
     !!rowsLeft && !rowsLeft.some((left) => !rows || overlap(left, rows));
@@ -38,12 +66,20 @@ export async function pageTable(title, { group, column }, paging, { stored = fal
       stored && ["Offset", (it) => bytesLink(it.bytes, count(it.bytes.start)), "number"],
       ["Stored", (it) => size(length(it.bytes)), "number"],
       stored && ["Entries", (it) => count(it.entries), "number"],
-      ["Rows", (it) => span(it.rows), "number"],
+      ["Rows", (it) => soon(rowsOf(it).then(rowsLink)), "number"],
       stored && pages.some((it) => it.crc !== "absent") && ["CRC", (it) => crcTag(it.crc)],
-      ...boundsHeadings(pages, bounds),
+      ...boundsHeadings(pages, bounds, chart.bars),
     ],
     (page) => isSkipped(page) && "skipped",
   );
-  const unbounded = !pages.some(bounds) && hint("The writer stored no statistics for these pages.");
-  return section(title, paging.controls("pages", total), problems.map(problem), content, unbounded);
+  const hasBounds = pages.some(bounds);
+  return section(
+    title,
+    paging.controls("pages", total),
+    problems.map(problem),
+    order && sortedness(chart.order, "page"),
+    content,
+    unusable_index && hint(`Readers do without the page index here: ${unusable_index}.`),
+    !hasBounds && !unusable_index && hint("The writer stored no statistics for these pages."),
+  );
 }

@@ -2,15 +2,15 @@
 
 /** @import { Child } from "../dom.js" */
 /** @import { Place } from "../place.js" */
-import { ask, file } from "../api.js";
+import { ask, file, needsKey } from "../api.js";
 import { h } from "../dom.js";
 import { roving } from "../keyboard.js";
-import { hint, textBox, value } from "./blocks.js";
+import { hint, keyTag, textBox, value } from "./blocks.js";
 import { Paging } from "./table.js";
 
 const SHOWN = 20;
 
-/** A box that narrows a list of fields to those whose paths hold some text. @param {Place} place @param {string} paging */
+/** A box that narrows a list of fields to those whose paths hold some text. @param {Place} place @param {string} paging The parameter that turns the list's pages. */
 export function fieldSearch(place, paging) {
   const box = {
     label: "Find a column",
@@ -35,6 +35,7 @@ export async function withPicker(place, chosen, content, list = "leaves") {
       "a",
       { href, "aria-current": column === chosen, "data-key": `column ${column}` },
       value(path),
+      needsKey(column) && keyTag(),
     );
   });
   const picker = h(

@@ -1,24 +1,27 @@
 // Some rows and columns of the data.
 
-/** @import { Cells } from "../model.js" */
+/** @import { Cell, FieldCells } from "../model.js" */
 /** @import { Place } from "../place.js" */
 /** @import { Heading } from "./table.js" */
-import { ask, file } from "../api.js";
+import { ask } from "../api.js";
 import { h } from "../dom.js";
 import { count } from "../format.js";
-import { hint, problem, section, tag, value } from "./blocks.js";
+import { hint, keyTag, nestedValue, problem, section, tag, value } from "./blocks.js";
 import { Paging, table } from "./table.js";
 
 /** @param {string} title @param {Place} place @param {string} [filter] */
 export async function rowTable(title, place, filter) {
-  const [down, across] = [new Paging(place, "row", 50), new Paging(place, "field", 24)];
+  const down = new Paging(place, "row", 50);
+  const across = new Paging(place, "field", 24);
   const params = { filter, ...down.range, field: across.range.start, fields: across.range.count };
-  const { numbers, more, fields } = await ask("rows", params);
+  const { start, numbers, total, fields } = await ask("rows", params);
+  // For a start that is past the end, the server gives the last rows.
+  down.range.start = start;
 
-  /** @param {Cells} field @returns {Heading<number>} */
-  const heading = ({ name, numeric, cells }) => [
+  /** @param {FieldCells} field @returns {Heading<number>} */
+  const heading = ({ name, numeric, nested, cells }) => [
     value(name),
-    (row) => (cells ? (value(cells[row]) ?? h("span", "null", "null")) : tag("unreadable", "bad")),
+    (row) => cell(cells[row], nested),
     numeric ? "number" : "",
   ];
   const content = table(
@@ -29,21 +32,31 @@ export async function rowTable(title, place, filter) {
       ["", () => null, "grow"],
     ],
   );
-  content.classList.toggle("unfolded", place.text("long") !== "");
-  const unfold = h(
+  const isWrapped = place.text("long") !== "";
+  content.classList.toggle("unfolded", isWrapped);
+  // The report on a filter follows its rows, and should not be far away.
+  if (filter) content.classList.add("pane", "matches");
+  const wrapping = h(
     "a",
-    { href: place.with({ long: place.text("long") ? null : 1 }), "data-key": "long" },
-    place.text("long") ? "Cut long values" : "Wrap long values",
+    { href: place.with({ long: isWrapped ? null : 1 }), "data-key": "long" },
+    isWrapped ? "Cut long values" : "Wrap long values",
   );
-  const total = filter ? down.range.start + numbers.length : (file.overview?.rows ?? 0);
+  const obstacles = fields.items.flatMap((field) => field.obstacles);
   return section(
     title,
     [
-      unfold,
-      down.controls(filter ? "matches" : "rows", total, !!filter && more),
+      wrapping,
+      down.controls(filter ? "matches" : "rows", total),
       across.controls("columns", fields.total),
     ],
-    fields.items.map((it) => it.problem && problem(it.problem)),
+    obstacles.filter((it) => !it.needs_key).map((it) => problem(it.message)),
     numbers.length ? content : hint(filter ? "No row matches." : "There are no rows."),
   );
+}
+
+/** @param {Cell} content @param {boolean} nested */
+function cell(content, nested) {
+  if (content === null) return h("span", "null", "null");
+  if (typeof content === "string") return nested ? nestedValue(content) : value(content);
+  return content.needs_key ? keyTag() : tag("unreadable", "bad");
 }

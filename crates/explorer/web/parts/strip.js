@@ -6,6 +6,7 @@ import { h, shaped, visible } from "../dom.js";
 import { count, length, overlap, size, span, words } from "../format.js";
 import { roving } from "../keyboard.js";
 import { address, layoutAddress } from "../place.js";
+import { value } from "./blocks.js";
 import { findingAddress, knownFindings } from "./findings.js";
 
 /** More marks than this could not be told apart. */
@@ -32,7 +33,8 @@ export async function strip(options = {}) {
     ({ numbers }) => chosen !== undefined && numbers && overlap(numbers, one(chosen)),
   );
   const links = stretches.map((stretch) => {
-    const [name, { numbers, kind }] = [title(stretch), stretch];
+    const { numbers, kind } = stretch;
+    const name = title(stretch);
     const label = `${name}, ${size(length(stretch.bytes))} at ${count(stretch.bytes.start)}`;
     const attributes = {
       class: `stretch ${kind}`,
@@ -42,7 +44,11 @@ export async function strip(options = {}) {
       "aria-current": stretch === current,
       "data-key": `${kind} at ${stretch.bytes.start}`,
     };
-    const element = h("a", attributes, h("span", {}, name));
+    const element = h(
+      "a",
+      attributes,
+      h("span", {}, stretch.name === null ? name : value(stretch.name)),
+    );
     element.classList.toggle("skipped", !!numbers && !!isSkipped?.(numbers));
     return shaped(element, extent(stretch.bytes, bytes));
   });
@@ -68,8 +74,13 @@ export function legend(kinds) {
   /** @type {Record<string, string | null>} */
   const names = { pages: "Row group", chunk: "Column chunk", data: "Data page", trailer: null };
   const named = [...kinds].filter((kind) => names[kind] !== null);
-  const keys = named.map((kind) => h("li", {}, h("i", kind), names[kind] ?? words(kind)));
+  const keys = named.map((kind) => h("li", {}, h("i", kind), names[kind] ?? kindName(kind)));
   return h("ul", "legend", keys);
+}
+
+/** @param {string} kind */
+export function kindName(kind) {
+  return kind === "needs_key" ? "Needs its key" : words(kind);
 }
 
 /** @param {number} start */
@@ -87,7 +98,7 @@ function extent(part, whole) {
 /** @param {Stretch} stretch */
 function title({ kind, numbers, name }) {
   if (name !== null) return visible(name);
-  if (!numbers || kind === "dictionary") return words(kind);
+  if (!numbers || kind === "dictionary") return kindName(kind);
   return `${NUMBERED[kind]}${length(numbers) > 1 ? "s" : ""} ${span(numbers)}`;
 }
 

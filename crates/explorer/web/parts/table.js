@@ -3,7 +3,7 @@
 /** @import { Child } from "../dom.js" */
 /** @import { Place } from "../place.js" */
 import { h } from "../dom.js";
-import { count } from "../format.js";
+import { count, parseCount } from "../format.js";
 import { roving } from "../keyboard.js";
 
 /**
@@ -51,40 +51,69 @@ export class Paging {
   }
 
   /**
-   * Nothing, if the list fits on one page.
+   * Nothing, if the list fits on one screen.
    * @param {string} noun
-   * @param {number} total
-   * @param {boolean} [more] Whether `total` is only as many as are known yet.
+   * @param {?number} total Null if it is only known that more items follow those shown.
    */
-  controls(noun, total, more = false) {
+  controls(noun, total) {
     const { start, count: size } = this.range;
-    if (start === 0 && total <= size && !more) return null;
+    if (start === 0 && total !== null && total <= size) return null;
+    const end = Math.min(start + size, total ?? Infinity);
+    const hasMore = total === null || end < total;
+    const last = end > start && `to ${count(end - 1)}`;
+
     /** @param {number} to */
     const go = (to) => {
-      const last = more ? Infinity : total - 1;
-      location.hash = this.place.with({ [this.name]: Math.max(Math.min(to, last), 0) });
+      const first = total !== null && to >= total ? total - size : to;
+      location.hash = this.place.with({ [this.name]: Math.max(first, 0) });
     };
     /** @param {string} label @param {string} sign @param {string} key @param {?number} to */
     const step = (label, sign, key, to) => {
-      const button = h("button", { "aria-label": label, "data-key": label }, sign);
+      const attributes = { "aria-label": label, title: label, "aria-keyshortcuts": key };
+      const button = h("button", { ...attributes, "data-key": label }, sign);
       if (to === null) button.ariaDisabled = "true";
       else button.addEventListener("click", () => go(to));
-      button.setAttribute("aria-keyshortcuts", key);
       return button;
     };
-    const label = `First of the ${noun} shown`;
-    const first = h("input", { value: count(start), "aria-label": label, "data-key": label });
-    first.size = count(total).length;
-    first.addEventListener("change", () => go(Number(first.value.replace(/\D/g, ""))));
-    const end = Math.min(start + size, total);
     return h(
       "div",
       "pager",
       h("span", {}, noun),
-      first,
-      h("span", {}, end > start && `to ${count(end - 1)}`, !more && ` of ${count(total)}`),
+      numberBox(`First of the ${noun} shown`, start, count(total ?? end).length, go),
+      h("span", {}, last, total !== null && ` of ${count(total)}`),
+      step(`First ${noun}`, "«", "{", start > 0 ? 0 : null),
       step(`Previous ${noun}`, "‹", "[", start > 0 ? start - size : null),
-      step(`Next ${noun}`, "›", "]", more || end < total ? start + size : null),
+      step(`Next ${noun}`, "›", "]", hasMore ? start + size : null),
+      step(`Last ${noun}`, "»", "}", hasMore ? Number.MAX_SAFE_INTEGER : null),
     );
   }
+}
+
+/**
+ * A box for a position in a list, and the refusal of anything else that is typed into it.
+ * @param {string} label
+ * @param {number} number
+ * @param {number} width In characters.
+ * @param {(number: number) => void} onEnter
+ */
+function numberBox(label, number, width, onEnter) {
+  const input = h("input", { value: count(number), "aria-label": label, "data-key": label });
+  input.size = width;
+  const refusal = h("span", { class: "refusal", role: "alert" });
+  /** @param {boolean} isRefused */
+  const setRefused = (isRefused) => {
+    input.ariaInvalid = String(isRefused);
+    refusal.textContent = isRefused ? "Type a whole number, counting from 0." : "";
+  };
+  input.addEventListener("change", () => {
+    const typed = parseCount(input.value);
+    setRefused(typed === undefined);
+    if (typed !== undefined) onEnter(typed);
+  });
+  input.addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape") return;
+    input.value = input.defaultValue;
+    setRefused(false);
+  });
+  return [input, refusal];
 }

@@ -7,11 +7,13 @@ import { value } from "./blocks.js";
 
 /**
  * @param {HTMLElement} line A link or a button.
- * @param {{depth: number, name: Child, text: ?string, bits: import("../model.js").Range}} content
+ * @param {{depth: number, name: Child, subject?: ?string, text: ?string, bits: import("../model.js").Range}} content
  */
-export function treeLine(line, { depth, name, text, bits }) {
+export function treeLine(line, { depth, name, subject, text, bits }) {
   const extent = length(bits) % 8 ? `${length(bits)} bits` : size(length(bits) / 8);
   line.classList.add("line");
-  line.append(h("span", "name", name), h("span", "text", value(text)), h("span", "extent", extent));
+  line.append(h("span", "name", name));
+  if (typeof subject === "string") line.append(h("span", "subject", value(subject)));
+  line.append(h("span", "text", value(text)), h("span", "extent", extent));
   return shaped(line, { depth });
 }

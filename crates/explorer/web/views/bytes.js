@@ -4,28 +4,30 @@
 /** @import { Place } from "../place.js" */
 import { ask, file, reader } from "../api.js";
 import { h, link } from "../dom.js";
-import { count, words } from "../format.js";
+import { contains, count, parseCount } from "../format.js";
 import { bytesLink, facts, failure, section, textBox, value } from "../parts/blocks.js";
-import { Hex, bitsOf } from "../parts/hex.js";
+import { Hex } from "../parts/hex.js";
 import { columnName } from "../parts/picker.js";
-import { fileMap } from "../parts/strip.js";
+import { Readout, bitsOf } from "../parts/readout.js";
+import { fileMap, kindName } from "../parts/strip.js";
 import { address, layoutAddress } from "../place.js";
 
 /** @param {Place} place */
 export async function bytes(place) {
   const typed = place.text("at");
-  const at = Number(typed.replace(/[\s,_]/g, ""));
-  const exists = Number.isInteger(at) && at >= 0 && at < file.size;
+  const at = typed === "" ? 0 : (parseCount(typed) ?? NaN);
+  const exists = at < file.size;
   const spot = exists && file.overview ? await ask("spot", { at }) : null;
-  const chosen = { start: at, end: at + (place.number("length") ?? 1) };
+  const chosen = { start: at, end: Math.min(at + (place.number("length") ?? 1), file.size) };
 
+  const readout = new Readout();
   const hex = new Hex({
     label: "Bytes of the file",
     bytes: { start: 0, end: file.size },
     read: reader("bytes"),
     rows: 26,
-    tint: (byte) =>
-      spot && spot.bytes.start <= byte && byte < spot.bytes.end ? "values" : undefined,
+    readout,
+    tint: (byte) => (spot && contains(spot.bytes, byte) ? "values" : undefined),
   });
   hex.onPoint = (byte) => hex.light(exists ? [bitsOf(chosen)] : [], "", byte ?? undefined);
   hex.onPick = (byte) => location.replace(address("bytes", { at: byte, top: hex.top }));
@@ -49,6 +51,7 @@ export async function bytes(place) {
         "Bytes",
         textBox(field, (at) => address("bytes", { at: at.trim() })),
         hex.element,
+        readout.element,
       ),
       exists
         ? spot && section(`Byte ${count(at)}`, null, await describe(spot, at))
@@ -63,7 +66,7 @@ async function describe({ kind, row_group, column, page, bytes }, at) {
   const list = facts({
     "Belongs to":
       page === null
-        ? words(kind)
+        ? kindName(kind)
         : link(layoutAddress(row_group, column, page), `Page ${count(page)}`),
     Field: path !== false && link(address("footer", { path, byte: at }), "Show it decoded"),
     Column:

@@ -1,17 +1,21 @@
 // One column chunk: what the footer says of it, and its pages.
 
 /** @import { Place } from "../place.js" */
-import { ask } from "../api.js";
+import { ask, needsKey } from "../api.js";
 import { count, size } from "../format.js";
-import { bytesLink, facts, failure, value } from "../parts/blocks.js";
+import { bytesLink, facts, failure, keyNotice, value } from "../parts/blocks.js";
 import { pageTable } from "../parts/pages.js";
 import { Paging } from "../parts/table.js";
 
+export const PAGES_SHOWN = 50;
+
 /** @param {Place} place @param {{group: number, column: number}} which */
 export async function chunk(place, which) {
+  if (needsKey(which.column)) return keyNotice();
+  const paging = new Paging(place, "from", PAGES_SHOWN);
   const [{ statistics, ...summary }, pages] = await Promise.all([
     ask("chunk", which),
-    pageTable("Pages", which, new Paging(place, "from", 50), { stored: true }).catch(failure),
+    pageTable("Pages", which, paging, { stored: true }).catch(failure),
   ]);
   return [
     facts({

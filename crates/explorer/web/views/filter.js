@@ -1,11 +1,12 @@
 // What a filter skips and by what means, and the rows that it keeps.
 
-/** @import { Explanation, GroupReport, Step } from "../model.js" */
+/** @import { FilterReport, Obstacle, RowGroupOutcome, Step } from "../model.js" */
 /** @import { Place } from "../place.js" */
 import { ask, file } from "../api.js";
 import { h, link } from "../dom.js";
-import { count, percent, size } from "../format.js";
-import { facts, failure, hint, later, section, tag, textBox, value } from "../parts/blocks.js";
+import { contains, count, percent, plural, size } from "../format.js";
+import { facts, failure, hint, later, problem, section } from "../parts/blocks.js";
+import { tag, textBox, value } from "../parts/blocks.js";
 import { bars } from "../parts/charts.js";
 import { pageTable } from "../parts/pages.js";
 import { rowTable } from "../parts/rows.js";
@@ -13,109 +14,126 @@ import { fileMap } from "../parts/strip.js";
 import { Paging, table } from "../parts/table.js";
 import { address } from "../place.js";
 
-const SMALL = 1 << 18;
+/** Below this size, reading the footer takes in much of a file. */
+const SMALL_FILE = 1 << 18;
 
 /** @param {Place} place */
 export async function filter(place) {
   const text = place.text("where");
-  const sample = await example();
-  const field = { label: "Filter", text, example: sample, button: "Apply" };
+  const example = (await ask("example-filter")) ?? "";
+  const field = { label: "Filter", text, example, button: "Apply" };
   const box = textBox(field, (where) => address("filter", { where: where.trim() }));
   if (!text) {
-    const trial = link(address("filter", { where: sample }), value(sample));
+    const trial = example && [" Try ", link(address("filter", { where: example }), value(example))];
     return [
       box,
-      hint("Write a condition as in SQL's WHERE, to see what is skipped and why. Try ", trial),
+      hint("Write a condition as in SQL's WHERE, to see what is skipped and why.", trial),
     ];
   }
-  // A filter that cannot be run fails in both, and is reported once.
-  const rows = rowTable("Matching rows", place, text);
-  rows.catch(() => {});
-  const report = ask("explain", { filter: text }).then((it) => explained(place, it));
-  const matches = rows.catch((error) =>
-    report.then(
-      () => failure(error),
-      () => null,
-    ),
+  const report = ask("explain", { filter: text });
+  // A filter that cannot be run fails in every part, and is reported in the first alone.
+  const reportIfAny = report.catch(() => null);
+  const matches = rowTable("Matching rows", place, text).catch(
+    async (error) => (await reportIfAny) && failure(error),
   );
-  return [box, later(report, "Running the filter…"), later(matches, "Finding rows…")];
+  return [
+    box,
+    later(report.then(summary), "Running the filter…"),
+    later(matches, "Finding rows…"),
+    later(reportIfAny.then((it) => it && details(place, it))),
+  ];
 }
 
-/** A filter that suits this file. */
-async function example() {
-  const [first] = (await ask("leaves", { count: 1 })).items;
-  if (!first) return "";
-  const path = first.max_repetition > 0 ? first.path.split(".")[0] : first.path;
-  const name = /^[a-z_][\w.]*$/i.test(path) ? path : `"${path.replaceAll('"', '""')}"`;
-  const min = (await ask("columns", { count: 1 })).items[0].statistics.min?.text;
-  const isPlain = min !== undefined && first.max_repetition === 0 && !/^0x|…$/.test(min);
-  if (!isPlain) return `${name} IS NOT NULL`;
-  const isNumber = first.logical_type !== "STRING" && /^-?[\d.]+$|^true$|^false$/.test(min);
-  return `${name} = ${isNumber ? min : `'${min.replaceAll("'", "''")}'`}`;
+/** @param {FilterReport} report */
+async function summary(report) {
+  const { rows_returned, bytes_read, pages_decoded, row_groups } = report;
+  const skipped = new Set(row_groups.filter(isSkipped).map((it) => it.row_group));
+  /** @param {string} amount @param {string} note */
+  const figure = (amount, note) => [amount, h("small", {}, ` ${note}`)];
+  const rows = row_groups.reduce((sum, group) => sum + group.rows, 0);
+  const isWhole = report.obstacles.every((it) => it.row_group === null);
+  const totals = facts({
+    "Rows that match": figure(
+      count(rows_returned),
+      isWhole ? `of ${count(file.overview?.rows)}` : `of the ${count(rows)} that can be tested`,
+    ),
+    "Row groups skipped": figure(count(skipped.size), `of ${count(file.overview?.row_groups)}`),
+    "Bytes read": figure(size(bytes_read), `${percent(bytes_read, file.size)} of the file`),
+    "Pages decoded": count(pages_decoded),
+  });
+  totals.classList.add("large");
+  const kept = row_groups.filter((it) => !skipped.has(it.row_group));
+  const map = fileMap({
+    isSkipped: (groups) =>
+      skipped.has(groups.start) && !kept.some((it) => contains(groups, it.row_group)),
+  });
+  return [report.hint && h("p", "warning", report.hint), totals, await map];
 }
 
-/** The pruner that left none of a row group's rows. @param {GroupReport} report */
-function skippedBy({ rows, steps }) {
-  const skipped = steps.reduce((sum, step) => sum + step.rows_skipped, 0);
-  return skipped >= rows ? steps.findLast((step) => step.rows_skipped > 0)?.pruner : undefined;
-}
-
-/** @param {Place} place @param {Explanation} explanation */
-async function explained(place, { rows_returned, bytes_read, pages_decoded, row_groups, columns }) {
-  const kept = row_groups.filter((it) => !skippedBy(it));
-  const chosen = row_groups.find((it) => it.row_group === place.number("group")) ?? kept[0];
+/** @param {Place} place @param {FilterReport} report */
+async function details(place, report) {
+  const { row_groups, columns, columns_without_keys, obstacles } = report;
+  const asked = row_groups.find((it) => it.row_group === place.number("group"));
+  const chosen = asked ?? row_groups.find((it) => !isSkipped(it));
   const paging = new Paging(place, "from", 10, chosen ? row_groups.indexOf(chosen) : 0);
+  const groupLink = (/** @type {RowGroupOutcome} */ { row_group }) =>
+    link(place.with({ group: row_group, pages: null }), `Row group ${count(row_group)}`);
   const groups = table(
     paging.slice(row_groups),
     [
-      [
-        "Row group",
-        (it) =>
-          link(
-            place.with({ group: it.row_group, pages: null }),
-            `Row group ${count(it.row_group)}`,
-          ),
-      ],
+      ["Row group", groupLink],
       ["Verdict", verdict],
-      ["Rows left to test", (it) => bars(skippedBy(it) ? [] : it.rows_left, it.rows), "grow"],
+      ["Rows left to test", (it) => bars(rowsLeft(it), it.rows), "grow"],
       ["Matches", (it) => count(it.rows_matched), "number"],
       ["What each source said", (it) => it.steps.map(said), "steps"],
     ],
     (it) => it === chosen && "chosen",
   );
-  const map = fileMap({
-    isSkipped: ({ start, end }) => !kept.some((it) => start <= it.row_group && it.row_group < end),
-  });
-  const totals = facts({
-    "Rows that match": [count(rows_returned), h("small", {}, ` of ${count(file.overview?.rows)}`)],
-    "Row groups skipped": [
-      count(row_groups.length - kept.length),
-      h("small", {}, ` of ${count(row_groups.length)}`),
-    ],
-    "Bytes read": [
-      size(bytes_read),
-      h("small", {}, ` ${percent(bytes_read, file.size)} of the file`),
-    ],
-    "Pages decoded": count(pages_decoded),
-  });
-  totals.classList.add("large");
+  const withoutKeys = `The figures leave out ${plural(columns_without_keys, "column")} with no key.`;
+  const tail = "Opening a file reads its last 64 KiB at once, which is much of a file this small.";
   return [
-    totals,
-    file.size < SMALL &&
-      hint("Opening a file reads its last 64 KiB at once, which is much of a file this small."),
-    await map,
-    section("Row groups", paging.controls("row groups", row_groups.length), groups),
+    section(
+      "Row groups",
+      paging.controls("row groups", row_groups.length),
+      obstacles.map(leftOut),
+      groups,
+      columns_without_keys > 0 && hint(withoutKeys),
+      file.size < SMALL_FILE && hint(tail),
+    ),
     chosen && columns.length > 0 && (await pagesOf(place, chosen, columns).catch(failure)),
   ];
 }
 
-/** @param {GroupReport} report */
-function verdict(report) {
-  const [pruner, partly] = [skippedBy(report), report.steps.find((it) => it.rows_skipped > 0)];
+/** @param {Obstacle} obstacle */
+function leftOut({ row_group, message }) {
+  const what = row_group === null ? "a column" : `row group ${count(row_group)}`;
+  return problem(`The figures leave out ${what} that cannot be read: ${message}`);
+}
+
+/** The pruner that left none of a row group's rows. @param {RowGroupOutcome} outcome */
+function skippedBy({ rows, steps }) {
+  const skipped = steps.reduce((sum, step) => sum + step.rows_skipped, 0);
+  return skipped >= rows ? steps.findLast((step) => step.rows_skipped > 0)?.pruner : undefined;
+}
+
+/** @param {RowGroupOutcome} outcome */
+function rowsLeft(outcome) {
+  return skippedBy(outcome) ? [] : outcome.rows_left;
+}
+
+/** @param {RowGroupOutcome} outcome */
+function isSkipped(outcome) {
+  return rowsLeft(outcome).length === 0;
+}
+
+/** @param {RowGroupOutcome} outcome */
+function verdict(outcome) {
+  const pruner = skippedBy(outcome);
   if (pruner) return tag(`skipped by ${pruner}`, "good");
-  return partly
-    ? tag(`${percent(partly.rows_skipped, report.rows)} skipped by ${partly.pruner}`, "good")
-    : tag("read");
+  if (isSkipped(outcome)) return tag("skipped: no row can match", "good");
+  const partly = outcome.steps.find((it) => it.rows_skipped > 0);
+  if (!partly) return tag("read");
+  return tag(`${percent(partly.rows_skipped, outcome.rows)} skipped by ${partly.pruner}`, "good");
 }
 
 /** @param {Step} step */
@@ -125,21 +143,14 @@ function said({ pruner, findings }) {
   );
 }
 
-/** @param {Place} place @param {GroupReport} report @param {Explanation["columns"]} columns Those tested. */
-function pagesOf(place, report, columns) {
+/** @param {Place} place @param {RowGroupOutcome} outcome @param {FilterReport["columns"]} columns Those tested. */
+function pagesOf(place, outcome, columns) {
   const { column } = columns.find((it) => it.column === place.number("column")) ?? columns[0];
   const names = columns.map((it, at) => {
     const href = place.with({ column: it.column, pages: null });
     return [at > 0 && " · ", it.column === column ? value(it.path) : link(href, value(it.path))];
   });
-  const title = [`Pages in row group ${count(report.row_group)}: `, names];
-  const rowsLeft = skippedBy(report) ? [] : report.rows_left;
-  return pageTable(
-    title,
-    { group: report.row_group, column: column ?? 0 },
-    new Paging(place, "pages", 12),
-    {
-      rowsLeft,
-    },
-  );
+  const title = [`Pages in row group ${count(outcome.row_group)}: `, names];
+  const chunk = { group: outcome.row_group, column: column ?? 0 };
+  return pageTable(title, chunk, new Paging(place, "pages", 12), { rowsLeft: rowsLeft(outcome) });
 }

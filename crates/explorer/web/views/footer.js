@@ -8,8 +8,9 @@ import { h, reveal, shaped, whenShown } from "../dom.js";
 import { count } from "../format.js";
 import { roving } from "../keyboard.js";
 import { section } from "../parts/blocks.js";
-import { Hex, bitsOf } from "../parts/hex.js";
+import { Hex } from "../parts/hex.js";
 import { Lights } from "../parts/lights.js";
+import { Readout, bitsOf } from "../parts/readout.js";
 import { fileMap } from "../parts/strip.js";
 import { Paging } from "../parts/table.js";
 import { treeLine } from "../parts/tree.js";
@@ -28,12 +29,15 @@ export async function footer(place) {
       ask("footer", { path: path.slice(0, depth).join("."), ...range }),
     ),
   );
-  const [root, chosen] = [levels[0], levels[path.length]];
+  const root = levels[0];
+  const chosen = levels[path.length];
+  const readout = new Readout();
   const hex = new Hex({
     label: "Bytes of the footer",
     bytes: root.bytes,
     read: (start, count) => reader("footer-bytes")(start - root.bytes.start, count),
     rows: 26,
+    readout,
   });
   const lights = new Lights(hex);
   lights.onPick = async (at) => {
@@ -45,20 +49,26 @@ export async function footer(place) {
 
   /** The fields of the node at this depth of the path, and of those below it. @param {number} depth @returns {Child} */
   const lines = (depth) => {
-    const [node, paging] = [levels[depth], pagings[depth]];
+    const node = levels[depth];
+    const paging = pagings[depth];
     const controls = paging.controls("elements", node.len);
     const children = node.children.map((child, at) => {
       const own = [...path.slice(0, depth), paging.range.start + at];
       const isOnPath = own[depth] === path[depth];
-      return [fieldLine(child, own, isOnPath, lights), isOnPath && lines(depth + 1)];
+      // The lists that a field lies in stay where they are when it is opened or closed.
+      const starts = pagings
+        .slice(0, depth + 1)
+        .map(({ name, range }) => [name, range.start || null]);
+      const line = fieldLine(child, own, isOnPath, Object.fromEntries(starts), lights);
+      return [line, isOnPath && lines(depth + 1)];
     });
     return [controls && shaped(controls, { depth }), children];
   };
-  const tree = roving(h("div", "card pane tree", lines(0)));
+  const tree = roving(h("div", { class: "card pane tree", "data-stays": true }, lines(0)));
   whenShown(tree, () => {
     const element = [...tree.querySelectorAll("a[aria-current]")].at(-1);
     if (!(element instanceof HTMLElement)) return;
-    reveal(element);
+    if (!tree.contains(document.activeElement)) reveal(element);
     const byte = place.number("byte");
     if (byte === undefined)
       lights.choose({ element, bits: [bitsOf(chosen.bytes)], label: chosen.name });
@@ -66,21 +76,32 @@ export async function footer(place) {
   });
   return [
     await fileMap({ bytes: chosen.bytes }),
-    h("div", "beside-hex", section(root.value, null, tree), section("Bytes", null, hex.element)),
+    h(
+      "div",
+      "beside-hex",
+      section(root.value, null, tree),
+      section("Bytes", null, hex.element, readout.element),
+    ),
   ];
 }
 
-/** @param {ThriftNode} node @param {number[]} path @param {boolean} isOnPath @param {Lights} lights */
-function fieldLine({ name, value, bytes, link, len }, path, isOnPath, lights) {
+/**
+ * @param {ThriftNode} node
+ * @param {number[]} path
+ * @param {boolean} isOnPath
+ * @param {import("../place.js").Params} starts Where the lists on the path start.
+ * @param {Lights} lights
+ */
+function fieldLine({ name, subject, value, bytes, link, len }, path, isOnPath, starts, lights) {
   const target = isOnPath && len > 0 ? path.slice(0, -1) : path;
   const anchor = h("a", {
-    href: address("footer", { path: target.join(".") }),
+    href: address("footer", { path: target.join("."), ...starts }),
     "aria-current": isOnPath,
     "aria-expanded": len > 0 && String(isOnPath),
     "data-key": path.join("."),
   });
   const bits = bitsOf(bytes);
-  const element = treeLine(anchor, { depth: path.length - 1, name, text: value, bits });
+  const element = treeLine(anchor, { depth: path.length - 1, name, subject, text: value, bits });
   lights.add({ element, bits: [bits], label: `${name}: ${value}` });
   const follow = {
     href: address("bytes", { at: link }),

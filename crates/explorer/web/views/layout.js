@@ -1,16 +1,16 @@
 // From the file down to a page: a strip for each step taken, and the details of the last.
 
-/** @import { Place } from "../place.js" */
 import { h, link } from "../dom.js";
-import { count } from "../format.js";
+import { contains, count } from "../format.js";
+import { lastPlace } from "../history.js";
 import { failure, value } from "../parts/blocks.js";
 import { columnName } from "../parts/picker.js";
 import { legend, strip } from "../parts/strip.js";
-import { layoutAddress } from "../place.js";
-import { chunk } from "./chunk.js";
-import { overview } from "./overview.js";
+import { Place, layoutAddress } from "../place.js";
+import { PAGES_SHOWN, chunk } from "./chunk.js";
+import { GROUPS_SHOWN, overview } from "./overview.js";
 import { page } from "./page.js";
-import { rowGroup } from "./row-group.js";
+import { CHUNKS_SHOWN, rowGroup } from "./row-group.js";
 
 /** @param {Place} place */
 export async function layout(place) {
@@ -37,14 +37,16 @@ async function zoom(path) {
 
   const names = ["File", `Row group ${count(group)}`, value(name), `Page ${count(page)}`];
   const crumbs = names.slice(0, path.length + 1).map((text, depth) => {
-    const crumb = link(layoutAddress(...path.slice(0, depth)), text);
-    if (depth === path.length) crumb.ariaCurrent = "location";
+    const isCurrent = depth === path.length;
+    const crumb = link(isCurrent ? layoutAddress(...path) : listOf(path, depth), text);
+    crumb.toggleAttribute("data-returns", !isCurrent);
+    if (isCurrent) crumb.ariaCurrent = "location";
     if (depth === path.length - 1) crumb.setAttribute("aria-keyshortcuts", "Escape");
     return h("li", {}, crumb);
   });
   return h(
     "nav",
-    { class: "map", "aria-label": "Map of the file" },
+    { class: page === undefined ? "map" : "map compact", "aria-label": "Map of the file" },
     h(
       "div",
       "heading",
@@ -56,4 +58,22 @@ async function zoom(path) {
       depth < strips.length - 1 && (funnel ?? h("div", "funnel")),
     ]),
   );
+}
+
+/**
+ * The address of the list that has the row group, the chunk or the page at `depth` of `path`. It is
+ * as the reader left it if that showed the item, and otherwise turned to the item.
+ * @param {number[]} path
+ * @param {number} depth
+ */
+function listOf(path, depth) {
+  const list = new Place(layoutAddress(...path.slice(0, depth)));
+  const item = path[depth];
+  const size = [GROUPS_SHOWN, CHUNKS_SHOWN, PAGES_SHOWN][depth];
+  const left = lastPlace((place) => place.hasSubjectOf(list));
+  const start = left?.number("from") ?? 0;
+  if (left && (left.text("find") || contains({ start, end: start + size }, item))) {
+    return left.hash;
+  }
+  return list.with({ from: item - (item % size) || null });
 }

@@ -1,19 +1,25 @@
 // The file as a whole.
 
-/** @import { Advice } from "../model.js" */
+/** @import { Child } from "../dom.js" */
+/** @import { Advice, Column } from "../model.js" */
 /** @import { Place } from "../place.js" */
 import { ask, file } from "../api.js";
 import { h, link } from "../dom.js";
-import { count, length, percent, ratio, size, span } from "../format.js";
-import { bytesLink, facts, section, value, whenSeen } from "../parts/blocks.js";
+import { count, length, percent, plural, ratio, size } from "../format.js";
+import { bytesLink, facts, hint, keyTag, rowsLink } from "../parts/blocks.js";
+import { section, value, whenSeen } from "../parts/blocks.js";
 import { bar, boundsHeadings } from "../parts/charts.js";
+import { fieldSearch } from "../parts/picker.js";
 import { Paging, table } from "../parts/table.js";
 import { address, layoutAddress } from "../place.js";
+
+export const GROUPS_SHOWN = 10;
 
 /** @param {Place} place */
 export async function overview(place) {
   if (!file.overview) return null;
-  const { writer, version, footer, encrypted } = file.overview;
+  const { writer, version, footer, encrypted, columns_without_keys } = file.overview;
+  const hidden = columns_without_keys.length;
   return [
     facts({
       Size: `${count(file.size)} bytes`,
@@ -25,6 +31,13 @@ export async function overview(place) {
       "Written by": value(writer),
       Encrypted: encrypted && "yes",
     }),
+    hidden > 0 &&
+      h(
+        "p",
+        "warning",
+        `No key was given for ${plural(hidden, "column")}, which sizes may leave out. `,
+        "Give lamella explore the keys with --key-file.",
+      ),
     await Promise.all([rowGroups(place), columns(place), keyValues(place)]),
     whenSeen(() => ask("advice").then(advice)),
   ];
@@ -32,13 +45,13 @@ export async function overview(place) {
 
 /** @param {Place} place */
 async function rowGroups(place) {
-  const paging = new Paging(place, "from", 10);
+  const paging = new Paging(place, "from", GROUPS_SHOWN);
   const { total, items } = await ask("row-groups", paging.range);
   const largest = Math.max(...items.map((it) => it.stored_size));
   const content = table(items, [
     ["Row group", (it) => link(layoutAddress(it.number), `Row group ${count(it.number)}`)],
     ["Rows", (it) => count(length(it.rows)), "number"],
-    ["Row numbers", (it) => link(address("data", { row: it.rows.start }), span(it.rows)), "number"],
+    ["Row numbers", (it) => rowsLink(it.rows), "number"],
     ["Offset", (it) => bytesLink(it.bytes, count(it.bytes?.start)), "number"],
     ["Stored", (it) => size(it.stored_size), "number"],
     ["", (it) => bar(it.stored_size, largest), "grow"],
@@ -51,20 +64,23 @@ async function rowGroups(place) {
 /** @param {Place} place */
 async function columns(place) {
   const paging = new Paging(place, "columns", 25);
-  const { total, items } = await ask("columns", paging.range);
+  const { total, items } = await ask("columns", { ...paging.range, search: place.text("find") });
+  /** @param {(column: Column) => Child} cell @returns {(column: Column) => Child} */
+  const unlessHidden = (cell) => (column) => !column.needs_key && cell(column);
   const largest = Math.max(...items.map((it) => it.stored_size));
   const content = table(items, [
     ["Column", (it) => link(address("statistics", { column: it.column }), value(it.name))],
     ["Type", (it) => value(it.logical_type ?? it.physical_type), "code bound"],
-    ["Stored", (it) => size(it.stored_size), "number"],
-    ["Share", (it) => percent(it.stored_size, file.size), "number"],
-    ["", (it) => bar(it.stored_size, largest), "grow"],
+    ["Stored", (it) => (it.needs_key ? keyTag() : size(it.stored_size)), "number"],
+    ["Share", unlessHidden((it) => percent(it.stored_size, file.size)), "number"],
+    ["", unlessHidden((it) => bar(it.stored_size, largest)), "grow"],
     ["Ratio", (it) => ratio(it.size, it.stored_size), "number"],
     ["Codec", (it) => it.codecs.join(" "), "code"],
     ["Encodings", (it) => it.encodings.join(" "), "code"],
-    ...boundsHeadings(items, (it) => it.statistics, false),
+    ...boundsHeadings(items, (it) => it.statistics),
   ]);
-  return section("Columns", paging.controls("columns", total), content);
+  const tools = [paging.controls("columns", total), fieldSearch(place, "columns")];
+  return section("Columns", tools, total ? content : hint("No such column."));
 }
 
 /** @param {Place} place */

@@ -12,7 +12,8 @@ import { layoutAddress } from "../place.js";
 
 /** @param {Place} place */
 export async function schema(place) {
-  const [paging, search] = [new Paging(place, "from", 100), place.text("find")];
+  const paging = new Paging(place, "from", 100);
+  const search = place.text("find");
   const { total, items } = await ask("schema", { ...paging.range, search });
 
   /** A field that was searched for stands alone, so it goes by its whole path. @param {Field} field */

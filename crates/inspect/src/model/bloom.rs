@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use arrow_schema::{Field, Schema};
+use arrow_schema::Schema;
 use lamella_bloom_filter::{BLOCK_BYTES, block_bits};
-
-use lamella_predicate::{Condition, Literal, col};
+use lamella_predicate::{Condition, Predicate, col};
 use serde::Serialize;
 
-use crate::column::Column;
-
+use super::readings::readings;
+use crate::chunk::StoredFilter;
+use crate::column::{LeafColumn, SHOWN, hexadecimal};
 use crate::{Inspector, Result};
 
 /// What one row group's filter says.
@@ -21,13 +21,15 @@ pub struct Probe {
     pub verdict: Verdict,
     /// Why the filter was not asked.
     pub reason: Option<String>,
-    /// One for each way in which the value can be stored: a float's zero has two.
+    /// One for each value that the text may stand for, and each way to store it: a float's zero
+    /// has two.
     pub hashes: Vec<HashProbe>,
 }
 
 /// The answer of a Bloom filter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Verdict {
     /// The value is certainly not there.
     Absent,
@@ -35,12 +37,18 @@ pub enum Verdict {
     Maybe,
     /// There is no filter, or none that can tell.
     Unknown,
+    /// The column is encrypted, and its key was not given.
+    NeedsKey,
 }
 
 /// One hash, and its bits in the filter.
 #[derive(Clone, Debug, Serialize)]
 pub struct HashProbe {
-    /// The xxHash64 of the stored value, in hexadecimal.
+    /// The value that was looked for.
+    pub value: String,
+    /// The bytes that it is stored as, in hexadecimal. These are what is hashed.
+    pub hashed: String,
+    /// Their xxHash64, in hexadecimal.
     pub hash: String,
     /// The block that it chooses.
     pub block: usize,
@@ -65,75 +73,100 @@ pub struct Bit {
 
 impl Inspector {
     /// Asks each row group's filter of `column` about `value`, which is read as the column's type.
-    /// For a binary column, `0x` introduces hexadecimal.
+    ///
+    /// It may be written as `lamella cat` prints it, or as in SQL. Text that can be read in several
+    /// ways, such as `00ff` for a binary column, is looked for in each.
     pub fn probe(&self, column: usize, value: &str) -> Result<Vec<Probe>> {
         let leaf = self.column(column)?;
-        let is_binary = leaf.data_type.is_binary();
-        let bytes =
-            value.strip_prefix("0x").and_then(|it| hex::decode(it).ok()).filter(|_| is_binary);
-        let mut field = Field::new(leaf.name(), leaf.data_type.clone(), true);
-        if leaf.field.logical_type() == Some(&lamella_schema::LogicalType::Uuid) {
-            field = field.with_metadata([("ARROW:extension:name", "arrow.uuid")]);
-        }
-        let filter = col(leaf.name()).eq(bytes.map_or_else(|| value.into(), Literal::Bytes));
-        let predicate = filter.bind(&Schema::new(vec![field]))?;
+        let predicates = equalities(&leaf, value)?;
+        let conditions = predicates.iter().flat_map(|predicate| predicate.conditions());
+        let conditions: Vec<_> = conditions.map(AsRef::as_ref).collect();
         let probes = (0..self.footer().row_groups().len()).map(|row_group| {
-            let asked = match predicate.conditions().first() {
-                Some(condition) => {
-                    self.ask(row_group, &leaf, condition).unwrap_or_else(|it| Err(it.cause()))
-                }
-                None => Ok(Vec::new()),
-            };
-            let hashes = asked.clone().unwrap_or_default();
-            let reason = asked.err();
-            let verdict = match reason {
-                Some(_) => Verdict::Unknown,
-                None if hashes.iter().any(|it| it.bits.iter().all(|bit| bit.set)) => Verdict::Maybe,
-                None => Verdict::Absent,
-            };
-            let impossible =
-                || hashes.is_empty().then(|| "the column's type cannot hold this value".into());
-            Probe { row_group, verdict, reason: reason.or_else(impossible), hashes }
+            if self.needs_key(row_group, column) {
+                return Probe::unasked(row_group, Verdict::NeedsKey, "the column needs its key");
+            }
+            self.ask(row_group, &leaf, &conditions)
+                .unwrap_or_else(|error| Probe::unasked(row_group, Verdict::Unknown, error.cause()))
         });
         Ok(probes.collect())
     }
 
-    /// The inner error says why the filter cannot be asked.
-    fn ask(
-        &self,
-        row_group: usize,
-        leaf: &Column,
-        condition: &Condition,
-    ) -> Result<Result<Vec<HashProbe>, String>> {
-        let stated = self.stated_chunk(row_group, leaf.field.index())?;
-        let (Some(filter), Some(meta)) = (stated.bloom_filter()?, &stated.chunk.meta_data) else {
-            return Ok(Err("the chunk has no Bloom filter".into()));
+    /// Whether the filter of one chunk holds a value that meets any of the `conditions`.
+    fn ask(&self, row_group: usize, leaf: &LeafColumn, conditions: &[&Condition]) -> Result<Probe> {
+        let unknown = |reason: String| Ok(Probe::unasked(row_group, Verdict::Unknown, reason));
+        let entry = self.chunk_entry(row_group, leaf.field.index())?;
+        let (Some(filter), Some(meta)) = (entry.bloom_filter()?, &entry.chunk.meta_data) else {
+            return unknown("the chunk has no Bloom filter".into());
         };
-        let hashes = match leaf.leaf.probes(meta, condition) {
-            Ok(hashes) => hashes,
-            Err(doubt) => return Ok(Err(format!("Bloom filters are of no use here: {doubt}"))),
-        };
-        let offset = filter.offset;
-        let layout = filter.layout;
-        let probes = hashes.into_iter().map(|hash| {
-            let place = layout.block(hash);
-            let mut block = [0; BLOCK_BYTES];
-            let start = offset.saturating_add(place.start as i64);
-            block.copy_from_slice(&filter.read(place.clone())?);
-            let words = block.as_chunks().0;
-            let bits = block_bits(&block, hash);
-            Ok(HashProbe {
-                hash: format!("{hash:016x}"),
-                block: (place.start - layout.bitset().start) / BLOCK_BYTES,
-                blocks: layout.bitset().len() / BLOCK_BYTES,
-                bytes: start as u64..(start as u64 + BLOCK_BYTES as u64),
-                bits: std::array::from_fn(|at| Bit {
-                    word: u32::from_le_bytes(words[at]),
-                    bit: bits[at].0,
-                    set: bits[at].1,
-                }),
-            })
-        });
-        probes.collect::<Result<_>>().map(Ok)
+        let mut stored_forms = Vec::new();
+        for condition in conditions {
+            let forms = match leaf.leaf.probe_bytes(meta, condition) {
+                Ok(forms) => forms,
+                Err(doubt) => return unknown(format!("Bloom filters are of no use here: {doubt}")),
+            };
+            for form in forms {
+                if !stored_forms.contains(&form) {
+                    stored_forms.push(form);
+                }
+            }
+        }
+        if stored_forms.is_empty() {
+            let reason = "the column's type cannot hold this value";
+            return Ok(Probe::unasked(row_group, Verdict::Absent, reason));
+        }
+        let hashes = stored_forms.iter().map(|plain| HashProbe::of(plain, leaf, &filter));
+        let hashes = hashes.collect::<Result<Vec<_>>>()?;
+        let is_found = hashes.iter().any(|hash| hash.bits.iter().all(|bit| bit.set));
+        let verdict = if is_found { Verdict::Maybe } else { Verdict::Absent };
+        Ok(Probe { row_group, verdict, reason: None, hashes })
+    }
+}
+
+/// `column = value` for each reading of `value` that suits the column. It is an error if none does.
+fn equalities(column: &LeafColumn, value: &str) -> Result<Vec<Predicate>> {
+    let name = column.name();
+    let schema = Schema::new(vec![column.arrow_field.clone().with_name(&name)]);
+    let mut predicates = Vec::new();
+    let mut first_error = None;
+    for literal in readings(value, column)? {
+        match col(&name).eq(literal).bind(&schema) {
+            Ok(predicate) => predicates.push(predicate),
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
+    }
+    match first_error {
+        Some(error) if predicates.is_empty() => Err(error.into()),
+        _ => Ok(predicates),
+    }
+}
+
+impl Probe {
+    fn unasked(row_group: usize, verdict: Verdict, reason: impl Into<String>) -> Self {
+        Self { row_group, verdict, reason: Some(reason.into()), hashes: Vec::new() }
+    }
+}
+
+impl HashProbe {
+    fn of(plain: &[u8], column: &LeafColumn, filter: &StoredFilter) -> Result<Self> {
+        let hash = lamella_bloom_filter::hash(plain);
+        let bitset = filter.layout.bitset();
+        let place = filter.layout.block(hash);
+        let mut block = [0; BLOCK_BYTES];
+        block.copy_from_slice(&filter.read(place.clone())?);
+        let (words, _) = block.as_chunks();
+        let asked = block_bits(&block, hash);
+        let start = filter.offset as u64 + place.start as u64;
+        Ok(Self {
+            value: column.literal(plain),
+            hashed: hexadecimal(plain, SHOWN),
+            hash: format!("{hash:016x}"),
+            block: (place.start - bitset.start) / BLOCK_BYTES,
+            blocks: bitset.len() / BLOCK_BYTES,
+            bytes: start..start + BLOCK_BYTES as u64,
+            bits: std::array::from_fn(|word| {
+                let (bit, set) = asked[word];
+                Bit { word: u32::from_le_bytes(words[word]), bit, set }
+            }),
+        })
     }
 }

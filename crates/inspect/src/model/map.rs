@@ -6,8 +6,7 @@ use lamella_file_metadata::MAGIC;
 use serde::Serialize;
 
 use crate::Inspector;
-use crate::chunk::Stated;
-use crate::inspector::stated_range;
+use crate::chunk::ChunkEntry;
 
 /// A stretch of the file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -25,6 +24,7 @@ pub struct Region {
 /// What a [`Region`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum RegionKind {
     /// The first four bytes.
     Magic,
@@ -38,6 +38,8 @@ pub enum RegionKind {
     OffsetIndex,
     /// Bytes that the footer does not mention.
     Unclaimed,
+    /// Bytes that the footer may mention where it is encrypted with a key that is missing.
+    NeedsKey,
     /// The file's metadata.
     Footer,
     /// The footer's length and the closing magic.
@@ -48,40 +50,38 @@ impl Inspector {
     /// The whole file, with no gap or overlap. Neighbours of one kind are joined, but for the pages
     /// of different row groups.
     pub fn map(&self) -> Vec<Region> {
-        let footer = self.footer_range();
-        let size = self.file().source().len();
-        let whole = |kind, bytes| Region { kind, bytes, row_group: None, column: None };
-        let mut regions: Vec<_> =
-            (0..self.footer().row_groups().len()).flat_map(|group| self.regions(group)).collect();
+        let row_groups = 0..self.footer().row_groups().len();
+        let mut regions: Vec<_> = row_groups.flat_map(|number| self.regions(number)).collect();
         regions.sort_by_key(|region| region.bytes.start);
+        let footer = self.footer_range();
+        let has_hidden_columns = !self.columns_without_keys().is_empty();
+        let gap = if has_hidden_columns { RegionKind::NeedsKey } else { RegionKind::Unclaimed };
 
-        let mut map = vec![whole(RegionKind::Magic, 0..MAGIC.len() as u64)];
         let mut end = MAGIC.len() as u64;
-        for region in regions {
-            let bytes = region.bytes.start.max(end)..region.bytes.end.min(footer.start);
+        let mut map = vec![Region::of_file(RegionKind::Magic, 0..end)];
+        for mut region in regions {
+            region.bytes = region.bytes.start.max(end)..region.bytes.end.min(footer.start);
+            if region.bytes.is_empty() {
+                continue;
+            }
+            let Range { start, end: region_end } = region.bytes;
             match map.last_mut() {
-                _ if bytes.is_empty() => continue,
-                // Some writers leave a copy of a chunk's metadata after it.
-                Some(last)
-                    if last.kind == region.kind
-                        && (last.row_group == region.row_group
-                            || last.kind != RegionKind::Pages && bytes.start == end) =>
-                {
-                    last.row_group.take_if(|group| Some(*group) != region.row_group);
-                    (last.bytes.end, last.column) = (bytes.end, None);
-                }
+                Some(last) if last.is_continued_by(&region) => last.absorb(&region),
                 _ => {
-                    map.extend(
-                        (end < bytes.start).then(|| whole(RegionKind::Unclaimed, end..bytes.start)),
-                    );
-                    map.push(Region { bytes: bytes.clone(), ..region });
+                    if end < start {
+                        map.push(Region::of_file(gap, end..start));
+                    }
+                    map.push(region);
                 }
             }
-            end = bytes.end;
+            end = region_end;
         }
-        map.extend((end < footer.start).then(|| whole(RegionKind::Unclaimed, end..footer.start)));
-        map.push(whole(RegionKind::Footer, footer.clone()));
-        map.push(whole(RegionKind::Trailer, footer.end..size));
+        if end < footer.start {
+            map.push(Region::of_file(gap, end..footer.start));
+        }
+        let trailer = footer.end..self.file().source().len();
+        map.push(Region::of_file(RegionKind::Footer, footer));
+        map.push(Region::of_file(RegionKind::Trailer, trailer));
         map
     }
 
@@ -90,24 +90,44 @@ impl Inspector {
         let footer = self.footer();
         let has_rows = footer.row_groups().get(row_group).is_some_and(|group| group.num_rows > 0);
         let columns = 0..if has_rows { footer.schema().num_columns() } else { 0 };
-        let chunks = columns.filter_map(|column| self.stated_chunk(row_group, column).ok());
+        let chunks = columns.filter_map(|column| self.chunk_entry(row_group, column).ok());
         chunks.flat_map(|chunk| chunk.regions()).flatten().collect()
     }
 }
 
-impl Stated<'_> {
+impl Region {
+    fn of_file(kind: RegionKind, bytes: Range<u64>) -> Self {
+        Self { kind, bytes, row_group: None, column: None }
+    }
+
+    /// Within a row group there may be a gap, since some writers leave a copy of each chunk's
+    /// metadata after it.
+    fn is_continued_by(&self, next: &Self) -> bool {
+        let touches = self.bytes.end == next.bytes.start;
+        let joins_row_groups = self.kind != RegionKind::Pages && touches;
+        self.kind == next.kind && (self.row_group == next.row_group || joins_row_groups)
+    }
+
+    fn absorb(&mut self, next: &Self) {
+        self.bytes.end = next.bytes.end;
+        self.column = None;
+        if self.row_group != next.row_group {
+            self.row_group = None;
+        }
+    }
+}
+
+impl ChunkEntry<'_> {
     pub fn regions(&self) -> [Option<Region>; 4] {
-        let Self { row_group, column, ref chunk, .. } = *self;
-        let stated = |offset: Option<i64>, len: Option<i32>| stated_range(offset?, len?.into());
         let parts = [
-            (RegionKind::Pages, chunk.location().ok().map(|it| it.range)),
+            (RegionKind::Pages, self.chunk.location().ok().map(|location| location.range)),
             (RegionKind::BloomFilter, self.bloom_range()),
-            (RegionKind::ColumnIndex, stated(chunk.column_index_offset, chunk.column_index_length)),
-            (RegionKind::OffsetIndex, stated(chunk.offset_index_offset, chunk.offset_index_length)),
+            (RegionKind::ColumnIndex, self.column_index_range()),
+            (RegionKind::OffsetIndex, self.offset_index_range()),
         ];
         parts.map(|(kind, bytes)| {
             let bytes = bytes.filter(|bytes| !bytes.is_empty())?;
-            Some(Region { kind, bytes, row_group: Some(row_group), column: Some(column) })
+            Some(Region { kind, bytes, row_group: Some(self.row_group), column: Some(self.column) })
         })
     }
 }

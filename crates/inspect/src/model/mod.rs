@@ -6,25 +6,30 @@
 mod advice;
 mod anatomy;
 mod bloom;
+mod chart;
 mod chunks;
+mod key_uses;
 mod map;
 mod overview;
 mod pages;
 mod places;
-mod records;
+mod readings;
+mod sorting;
 mod statistics;
 mod thrift;
 
 pub use advice::Advice;
-pub use anatomy::{Anatomy, Entry, Level, MOST_ENTRIES, Part, Value};
+pub use anatomy::{Anatomy, Entry, Level, MOST_ENTRIES, Part, Record, Value};
 pub use bloom::{Bit, HashProbe, Probe, Verdict};
+pub use chart::BoundsChart;
 pub use chunks::{ChunkSummary, ColumnSummary, PageCount};
+pub use key_uses::{KeyUse, KeyUses};
 pub use map::{Region, RegionKind};
 pub use overview::{KeyValue, Overview, RowGroupSummary, SchemaNode};
-pub(crate) use pages::header_statistics;
 pub use pages::{Crc, IndexEntry, PageList, PageSummary};
 pub use places::PagePlace;
-pub use records::Record;
-pub use statistics::{Scalar, Statistics};
-pub(crate) use statistics::{indexed, stated_bounds};
+pub use sorting::{SortKey, Sortedness};
+pub use statistics::Statistics;
 pub use thrift::ThriftNode;
+
+pub use crate::column::Scalar;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use lamella_file_metadata::ENCRYPTED_MAGIC;
 use lamella_schema::{Field, PhysicalType};
 use serde::Serialize;
 
@@ -29,6 +30,8 @@ pub struct Overview {
     pub footer: Range<u64>,
     /// Whether any of it is encrypted.
     pub encrypted: bool,
+    /// The leaf columns that are encrypted with keys that were not given.
+    pub columns_without_keys: Vec<usize>,
     /// The writer's notes.
     pub key_values: Vec<KeyValue>,
 }
@@ -97,6 +100,7 @@ impl Inspector {
             columns: footer.schema().num_columns(),
             footer: self.footer_range(),
             encrypted: self.is_encrypted(),
+            columns_without_keys: self.columns_without_keys(),
             key_values: key_values
                 .map(|entry| KeyValue { key: text(entry.key), value: entry.value.map(text) })
                 .collect(),
@@ -105,30 +109,43 @@ impl Inspector {
 
     pub(crate) fn is_encrypted(&self) -> bool {
         let end = self.file().source().len();
+        let last_bytes = end - ENCRYPTED_MAGIC.len() as u64..end;
         self.footer().encryption_algorithm().is_some()
-            || self
-                .bytes(end - 4..end)
-                .is_ok_and(|magic| *magic == lamella_file_metadata::ENCRYPTED_MAGIC)
+            || self.bytes(last_bytes).is_ok_and(|magic| *magic == ENCRYPTED_MAGIC)
     }
 
-    /// Every row group.
-    pub fn row_groups(&self) -> Vec<RowGroupSummary> {
+    /// A column has one key for the whole file, so the first row group with rows tells.
+    pub(super) fn columns_without_keys(&self) -> Vec<usize> {
         let footer = self.footer();
-        let groups = footer.row_groups().iter().enumerate().map(|(number, group)| {
-            let rows = group.first_row..group.first_row + group.num_rows;
-            let mut summary =
-                RowGroupSummary { number, rows, bytes: None, stored_size: 0, size: 0 };
-            let columns = 0..if group.num_rows > 0 { footer.schema().num_columns() } else { 0 };
-            for chunk in columns.filter_map(|column| footer.chunk_location(number, column).ok()) {
-                let all = summary.bytes.get_or_insert(chunk.range.clone());
-                *all = all.start.min(chunk.range.start)..all.end.max(chunk.range.end);
-                summary.stored_size =
-                    summary.stored_size.saturating_add(chunk.range.end - chunk.range.start);
-                summary.size = summary.size.saturating_add(chunk.uncompressed_size);
-            }
-            summary
-        });
-        groups.collect()
+        let first = footer.row_groups().iter().position(|group| group.num_rows > 0);
+        let Some(row_group) = first.filter(|_| self.is_encrypted()) else { return Vec::new() };
+        let columns = 0..footer.schema().num_columns();
+        columns.filter(|&column| self.needs_key(row_group, column)).collect()
+    }
+
+    /// Every row group. Chunks that the footer does not locate are left out of the sizes.
+    pub fn row_groups(&self) -> Vec<RowGroupSummary> {
+        (0..self.footer().row_groups().len()).map(|number| self.row_group(number)).collect()
+    }
+
+    fn row_group(&self, number: usize) -> RowGroupSummary {
+        let footer = self.footer();
+        let group = &footer.row_groups()[number];
+        let rows = group.first_row..group.first_row + group.num_rows;
+        let mut summary = RowGroupSummary { number, rows, bytes: None, stored_size: 0, size: 0 };
+        // The offsets of an empty row group mean nothing.
+        if group.num_rows == 0 {
+            return summary;
+        }
+        for column in 0..footer.schema().num_columns() {
+            let Ok(chunk) = footer.chunk_location(number, column) else { continue };
+            let Range { start, end } = chunk.range;
+            let all = summary.bytes.get_or_insert(start..end);
+            *all = all.start.min(start)..all.end.max(end);
+            summary.stored_size = summary.stored_size.saturating_add(end - start);
+            summary.size = summary.size.saturating_add(chunk.uncompressed_size);
+        }
+        summary
     }
 
     /// The schema, from its root.

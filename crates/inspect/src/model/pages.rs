@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use lamella_column_reader::{Input, Page, PageStream};
+use lamella_column_reader::{Input, Page, PageStream, Position};
 use lamella_file_metadata::ColumnMetaData;
 use lamella_page_header::{Content, PageHeader};
 use serde::Serialize;
 
-use super::{Statistics, indexed};
-use crate::chunk::{Stated, Walk, parse_column_index};
-use crate::column::Column;
+use super::statistics::Statistics;
+use crate::chunk::{ChunkEntry, as_statistics, parse_column_index};
+use crate::column::LeafColumn;
+use crate::pages::{PageWalk, data_layout, header_statistics};
 use crate::{Inspector, Result};
 
 /// Some pages of a chunk.
@@ -19,8 +20,10 @@ pub struct PageList {
     pub pages: Vec<PageSummary>,
     /// How many pages the chunk has, as far as their headers parse.
     pub total: u64,
-    /// What kept the headers, or the page index, from being read in full.
+    /// What kept the headers from being read in full.
     pub problems: Vec<String>,
+    /// Why the page index cannot be used. Readers do without it, so no data is lost.
+    pub unusable_index: Option<String>,
 }
 
 /// A page.
@@ -85,116 +88,122 @@ impl Inspector {
         check_crcs: bool,
     ) -> Result<PageList> {
         let leaf = self.column(column)?;
-        let chunk = self.stated_chunk(row_group, column)?;
-        let mut walk = Walk::new(self.file().chunk_of(row_group, column)?);
-        let mut input = self.file().chunk_input();
+        let entry = self.chunk_entry(row_group, column)?;
         let mut list = PageList::default();
-        let context = chunk.chunk.meta_data.as_ref().map(|meta| (&leaf, meta));
-        let mut walk_all = || -> Result<()> {
-            while let Some(page) = walk.next(&mut input)? {
+        // The offsets of an empty row group mean nothing.
+        if self.footer().row_groups()[row_group].num_rows == 0 {
+            return Ok(list);
+        }
+        let meta = entry.chunk.meta_data.as_ref();
+        let mut walk = self.walk(row_group, column)?;
+        let mut list_pages = || -> Result<()> {
+            while let Some(page) = walk.next_page()? {
                 list.total += 1;
                 if wanted.contains(&page.position.number) {
-                    let mut summary = PageSummary::read(
-                        &page,
-                        &mut walk.stream,
-                        &mut input,
-                        context,
-                        check_crcs,
-                    )?;
-                    let is_data = matches!(page.layout.content, Content::Data(_));
-                    summary.rows = (is_data && leaf.field.max_repetition() == 0)
-                        .then(|| walk.entries - summary.entries as u64..walk.entries);
+                    let summary = PageSummary::in_chunk(&page, &mut walk, &leaf, meta, check_crcs)?;
                     list.pages.push(summary);
                 }
             }
             Ok(())
         };
-        if let Err(error) = walk_all() {
-            let place = walk.stream.position();
-            list.problems.push(format!(
-                "page {}, byte {}: {}",
-                place.number,
-                place.offset,
-                error.cause()
-            ));
+        if let Err(error) = list_pages() {
+            let Position { number, offset } = walk.stream.position();
+            list.problems.push(format!("page {number}, byte {offset}: {}", error.cause()));
         }
-        if let Err(error) = chunk.add_index(&mut list.pages, &leaf, walk.stream.chunk().rows) {
-            list.problems.push(error.cause());
+        if let Err(error) = entry.add_index(&mut list.pages, &leaf) {
+            list.unusable_index = Some(error.cause());
         }
         Ok(list)
     }
 }
 
-impl Stated<'_> {
-    /// Gives `pages` their entries in the page index. The chunk has `rows`.
-    fn add_index(&self, pages: &mut [PageSummary], leaf: &Column, rows: u64) -> Result<()> {
-        let (Some(offsets), Some(meta), 1..) = (self.offset_index()?, &self.chunk.meta_data, rows)
-        else {
+impl ChunkEntry<'_> {
+    /// Gives `pages` their entries in the offset index, and then those in the column index.
+    fn add_index(&self, pages: &mut [PageSummary], leaf: &LeafColumn) -> Result<()> {
+        let (Some(listed), Some(meta)) = (self.indexed_pages()?, &self.chunk.meta_data) else {
             return Ok(());
         };
-        let places = offsets.pages(self.chunk.location()?.range, rows)?;
-        let bytes = self.column_index_bytes()?;
-        let bounds = bytes.as_deref().map(|bytes| -> Result<_> {
-            Ok(parse_column_index(bytes)?.pages(&places, leaf.field.max_definition() > 0)?)
-        });
-        let bounds = bounds.transpose();
-        for page in pages {
-            if let Ok(at) = places.binary_search_by_key(&page.bytes.start, |it| it.bytes.start) {
-                let bounds = bounds.iter().flatten().next().map(|bounds| &bounds[at]);
-                page.rows.get_or_insert(places[at].rows.clone());
-                page.index = Some(IndexEntry {
-                    rows: places[at].rows.clone(),
-                    only_nulls: bounds.is_some_and(|it| it.bounds.is_none()),
-                    statistics: bounds.map(|it| Statistics::of(&indexed(it), leaf, meta)),
-                });
+        let position_of = |offset: u64| listed.binary_search_by_key(&offset, |it| it.bytes.start);
+        for page in pages.iter_mut() {
+            if let Ok(position) = position_of(page.bytes.start) {
+                let rows = listed[position].rows.clone();
+                page.rows.get_or_insert(rows.clone());
+                page.index = Some(IndexEntry { rows, only_nulls: false, statistics: None });
             }
         }
-        bounds.map(drop)
+
+        let Some(bytes) = self.column_index_bytes()? else { return Ok(()) };
+        let bounds = parse_column_index(&bytes)?.pages(&listed, leaf.field.max_definition() > 0)?;
+        for page in pages {
+            if let (Ok(position), Some(entry)) = (position_of(page.bytes.start), &mut page.index) {
+                let bounds = &bounds[position];
+                entry.only_nulls = bounds.bounds.is_none();
+                entry.statistics = Some(Statistics::of(&as_statistics(bounds), leaf, meta));
+            }
+        }
+        Ok(())
     }
 }
 
 impl PageSummary {
-    /// Statistics need the page's column and chunk.
-    pub(crate) fn read(
+    /// The `page` that `walk` has just given, in a chunk of `column` that has the entry `meta`.
+    pub(super) fn in_chunk(
         page: &Page,
-        stream: &mut PageStream,
-        input: &mut Input,
-        context: Option<(&Column, &ColumnMetaData)>,
+        walk: &mut PageWalk,
+        column: &LeafColumn,
+        meta: Option<&ColumnMetaData>,
         check_crc: bool,
     ) -> Result<Self> {
+        let bytes = walk.stream.header(page, &mut walk.input)?;
+        let (header, _) = PageHeader::parse(&bytes)?;
+        let mut summary = Self::of(page, &header);
+        if check_crc {
+            summary.check_crc(page, &mut walk.stream, &mut walk.input)?;
+        }
+        if data_layout(page).is_some() && column.field.max_repetition() == 0 {
+            summary.rows = Some(walk.entries - summary.entries as u64..walk.entries);
+        }
+        if let (Some(stated), Some(meta)) = (header_statistics(&header), meta) {
+            summary.statistics = Some(Statistics::of(&stated, column, meta));
+        }
+        Ok(summary)
+    }
+
+    /// A `page` of which the column is not known.
+    pub(crate) fn loose(page: &Page, stream: &mut PageStream, input: &mut Input) -> Result<Self> {
         let bytes = stream.header(page, input)?;
         let (header, _) = PageHeader::parse(&bytes)?;
+        let mut summary = Self::of(page, &header);
+        summary.check_crc(page, stream, input)?;
+        Ok(summary)
+    }
+
+    fn of(page: &Page, header: &PageHeader) -> Self {
         let (entries, encoding) = match page.layout.content {
             Content::Dictionary { values, encoding } => (values, Some(encoding)),
             Content::Data(data) => (data.entries, Some(data.encoding)),
             Content::Other => (0, None),
         };
-        Ok(Self {
+        Self {
             number: page.position.number,
-            bytes: page.position.offset..page.body().end,
+            bytes: page.range(),
             body: page.body().start,
             size: page.layout.len,
             kind: header.page_type.to_string(),
             encoding: encoding.map(|encoding| encoding.to_string()),
             entries,
             rows: None,
-            crc: match page.layout.crc {
-                None => Crc::Absent,
-                Some(_) if !check_crc => Crc::Unchecked,
-                Some(_) if page.layout.verify(&stream.stored(page, input)?).is_ok() => Crc::Valid,
-                Some(_) => Crc::Wrong,
-            },
-            statistics: header_statistics(&header)
-                .zip(context)
-                .map(|(stated, (leaf, meta))| Statistics::of(&stated, leaf, meta)),
+            crc: if page.layout.crc.is_some() { Crc::Unchecked } else { Crc::Absent },
+            statistics: None,
             index: None,
-        })
+        }
     }
-}
 
-pub(crate) fn header_statistics<'a>(
-    header: &PageHeader<'a>,
-) -> Option<lamella_page_header::Statistics<'a>> {
-    let v1 = header.data_page_header.and_then(|page| page.statistics);
-    v1.or(header.data_page_header_v2.and_then(|page| page.statistics))
+    fn check_crc(&mut self, page: &Page, stream: &mut PageStream, input: &mut Input) -> Result<()> {
+        if self.crc == Crc::Unchecked {
+            let is_valid = page.layout.verify(&stream.stored(page, input)?).is_ok();
+            self.crc = if is_valid { Crc::Valid } else { Crc::Wrong };
+        }
+        Ok(())
+    }
 }

@@ -1,18 +1,10 @@
 //! Statistics as logical values.
 
 use lamella_file_metadata::ColumnMetaData;
+use lamella_statistics::stated_bounds;
 use serde::Serialize;
 
-use crate::column::Column;
-
-/// A logical value.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Scalar {
-    /// As a person would write it. Bytes are in hexadecimal, and a long value ends in `…`.
-    pub text: String,
-    /// Its place on a chart's axis, for a finite number or a time.
-    pub number: Option<f64>,
-}
+use crate::column::{LeafColumn, Scalar};
 
 /// What a writer claims of a chunk or a page.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -32,47 +24,32 @@ pub struct Statistics {
 }
 
 impl Statistics {
-    pub(crate) fn of(
+    /// `stated` is of `chunk`, or of one of its pages.
+    pub(super) fn of(
         stated: &lamella_page_header::Statistics,
-        column: &Column,
+        column: &LeafColumn,
         chunk: &ColumnMetaData,
     ) -> Self {
-        let bounds = stated_bounds(stated);
-        let doubt = column.leaf.bounds(chunk, stated).err().filter(|_| bounds != [None; 2]);
-        let [min, max] = bounds.map(|bound| Some(column.scalar(bound?)));
+        let [min, max] = stated_bounds(stated);
         Self {
-            min,
-            max,
+            min: min.map(|bound| column.scalar(bound)),
+            max: max.map(|bound| column.scalar(bound)),
             nulls: stated.null_count,
             nans: stated.nan_count,
             distinct: stated.distinct_count,
-            doubt: doubt.map(|doubt| doubt.to_string()),
+            doubt: doubt(stated, column, chunk),
         }
     }
 }
 
-/// The lower and upper bound: the deprecated pair if there is no other.
-pub(crate) fn stated_bounds<'a>(
-    stated: &lamella_page_header::Statistics<'a>,
-) -> [Option<&'a [u8]>; 2] {
-    match [stated.min_value, stated.max_value] {
-        [None, None] => [stated.min, stated.max],
-        bounds => bounds,
+/// Why filters do not go by the bounds in `stated`, if it has any.
+pub(super) fn doubt(
+    stated: &lamella_page_header::Statistics,
+    column: &LeafColumn,
+    chunk: &ColumnMetaData,
+) -> Option<String> {
+    if stated_bounds(stated) == [None; 2] {
+        return None;
     }
-}
-
-/// An entry of a column index, in the form that a chunk's statistics have.
-pub(crate) fn indexed<'a>(
-    page: &lamella_page_index::PageBounds<'a>,
-) -> lamella_page_header::Statistics<'a> {
-    let (min_value, max_value) = page.bounds.unzip();
-    let null_count = page.null_count;
-    let nan_count = page.nan_count;
-    lamella_page_header::Statistics {
-        min_value,
-        max_value,
-        null_count,
-        nan_count,
-        ..Default::default()
-    }
+    column.trust().bounds(chunk, stated).err().map(|doubt| doubt.to_string())
 }

@@ -1,11 +1,6 @@
 //! A chunk in memory that has only sound pages, so that the ordinary reader can read it.
 
-use std::io;
-use std::ops::Range;
-
-use bytes::Bytes;
-use lamella::Source;
-use lamella_column_reader::{Chunk, Fetch, Input, Page, PageStream, Workspace};
+use lamella_column_reader::{Chunk, Input, Page, PageStream, Workspace};
 use lamella_file_metadata::Codec;
 use lamella_page_header::{
     Content, DataLayout, DataPageHeader, DataPageHeaderV2, DictionaryPageHeader, Encoding, Framing,
@@ -14,36 +9,20 @@ use lamella_page_header::{
 use lamella_rle_hybrid::{BitWidth, encode_repeat};
 use lamella_schema::Column;
 
-use super::placement::{Placed, Placement};
+use super::placement::PlacedPage;
 use crate::Result;
-
-/// A [`Source`] as the column reader takes it.
-pub(super) struct Fetcher<S>(pub S);
-
-impl<S: std::ops::Deref<Target: Source> + Send + Sync> Fetch for Fetcher<S> {
-    fn fetch(&self, range: Range<u64>) -> io::Result<Bytes> {
-        self.0.read(range)
-    }
-}
-
-impl Placement {
-    /// The pages that hold `rows`, none of which is lost.
-    pub fn covering(&self, rows: &Range<u64>) -> &[Placed] {
-        let first = self.pages.partition_point(|page| page.rows.end <= rows.start);
-        let end = self
-            .pages
-            .partition_point(|page| page.rows.start < rows.end + u64::from(page.starts_inside_row));
-        &self.pages[first..end]
-    }
-}
+use crate::pages::data_layout;
 
 /// Appends to `out` a chunk of `padding` rows that are never to be read, and then `pages`, which are
-/// of `original`. The padding lines the leaves of a field up, and takes the end of a row whose start is lost.
+/// of `original`.
+///
+/// The padding lines up the leaves of a field, whose pages start at different rows. Its last row
+/// also takes the end of a row whose start is lost.
 pub(super) fn mend(
     original: Chunk,
     column: Column,
     padding: u64,
-    pages: &[Placed],
+    pages: &[PlacedPage],
     input: &mut Input,
     out: &mut Vec<u8>,
 ) -> Result<Chunk> {
@@ -55,18 +34,7 @@ pub(super) fn mend(
         put(page.layout.content, &stream.load(page, input, &mut workspace)?, out);
         Ok(())
     };
-    let [repetition, definition] = [column.max_repetition(), column.max_definition()].map(|max| {
-        let mut zeros = Vec::new();
-        encode_repeat(0, padding as usize, BitWidth::of(max.into()), &mut zeros);
-        zeros
-    });
-    let framing = Framing::V2 {
-        repetition_len: repetition.len(),
-        definition_len: definition.len(),
-        compressed: false,
-    };
-    let layout = DataLayout { entries: padding as usize, encoding: Encoding::Plain, framing };
-    put(Content::Data(layout), &[repetition, definition].concat(), out);
+    put_padding(column, padding as usize, out);
 
     let mut rows = padding;
     let mut entries = padding;
@@ -78,9 +46,7 @@ pub(super) fn mend(
         }
         copy(&placed.page, out)?;
         rows += placed.rows.end - placed.rows.start;
-        if let Content::Data(data) = placed.page.layout.content {
-            entries += data.entries as u64;
-        }
+        entries += data_layout(&placed.page).map_or(0, |layout| layout.entries as u64);
     }
     Ok(Chunk {
         range: start..out.len() as u64,
@@ -91,6 +57,18 @@ pub(super) fn mend(
         locations: None,
         cipher: None,
     })
+}
+
+/// Appends a page of `rows` whose levels are all 0.
+fn put_padding(column: Column, rows: usize, out: &mut Vec<u8>) {
+    let mut body = Vec::new();
+    encode_repeat(0, rows, BitWidth::of(column.max_repetition().into()), &mut body);
+    let repetition_len = body.len();
+    encode_repeat(0, rows, BitWidth::of(column.max_definition().into()), &mut body);
+    let definition_len = body.len() - repetition_len;
+    let framing = Framing::V2 { repetition_len, definition_len, compressed: false };
+    let layout = DataLayout { entries: rows, encoding: Encoding::Plain, framing };
+    put(Content::Data(layout), &body, out);
 }
 
 /// Appends an uncompressed page.

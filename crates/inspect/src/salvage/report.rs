@@ -6,7 +6,7 @@ use lamella::Footer;
 use serde::Serialize;
 
 use super::placement::Placement;
-use super::{complement, merge};
+use super::ranges::{complement, merge};
 
 /// The outcome. Rows are numbered through the damaged file, from 0.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -57,6 +57,7 @@ impl Recovery {
         self.losses.is_empty() && self.tail.is_none()
     }
 
+    /// Adds a row group, of which the rows `kept` are handed out.
     pub(super) fn add(
         &mut self,
         footer: &Footer,
@@ -67,17 +68,20 @@ impl Recovery {
         let group = &footer.row_groups()[row_group];
         let in_file = |rows: &Range<u64>| group.first_row + rows.start..group.first_row + rows.end;
         self.recovered += kept.iter().map(|rows| rows.end - rows.start).sum::<u64>();
-        let dropped = complement(kept.to_vec(), &(0..group.num_rows));
-        let last = self.dropped.pop();
-        self.dropped.extend(merge(last.into_iter().chain(dropped.iter().map(in_file))));
+        let dropped = complement(kept.to_vec(), group.num_rows);
+        // The rows dropped at the end of the row group before may join those at the start of this.
+        let before = self.dropped.pop();
+        self.dropped.extend(merge(before.into_iter().chain(dropped.iter().map(in_file))));
         for (column, placement) in footer.schema().columns().zip(columns) {
-            self.losses.extend(placement.lost.iter().map(|(rows, cause)| Loss {
-                rows: in_file(rows),
-                row_group,
-                column: column.path().join("."),
-                field: column.path()[0].into(),
-                cause: cause.clone(),
-            }));
+            for (rows, cause) in &placement.lost {
+                self.losses.push(Loss {
+                    rows: in_file(rows),
+                    row_group,
+                    column: column.path().join("."),
+                    field: column.path()[0].into(),
+                    cause: cause.clone(),
+                });
+            }
         }
     }
 }

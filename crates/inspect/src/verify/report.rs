@@ -12,6 +12,8 @@ pub struct Report {
     pub errors: usize,
     /// How many are quirks.
     pub quirks: usize,
+    /// How many are chunks that could not be checked, since their keys are missing.
+    pub unchecked: usize,
     /// How many pages were read.
     pub pages: u64,
     /// How many of them have a CRC. In the others, a changed value can pass unseen.
@@ -44,11 +46,14 @@ pub struct Finding {
 /// How much a [`Finding`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Severity {
     /// Data cannot be read, or a reader that believes the file gives wrong answers.
     Error,
     /// A careful reader gets the right answers all the same.
     Quirk,
+    /// Nothing is known to be wrong, but this part of the file could not be looked at.
+    Unchecked,
 }
 
 impl Report {
@@ -57,20 +62,34 @@ impl Report {
         Self::of(vec![Finding::error("footer", cause.to_string())])
     }
 
+    /// The report on a file whose footer is encrypted with a key that was not given.
+    pub fn without_key(cause: impl ToString) -> Self {
+        Self::of(vec![Finding::unchecked("needs_key", cause.to_string())])
+    }
+
+    /// Whether all of the file was checked, and no error was found.
+    pub fn is_sound(&self) -> bool {
+        self.errors == 0 && self.unchecked == 0
+    }
+
     pub(super) fn of(findings: Vec<Finding>) -> Self {
-        let errors = findings.iter().filter(|finding| finding.is_error()).count();
-        Self { errors, quirks: findings.len() - errors, findings, ..Self::default() }
+        let count = |severity| findings.iter().filter(|it| it.severity == severity).count();
+        Self {
+            errors: count(Severity::Error),
+            quirks: count(Severity::Quirk),
+            unchecked: count(Severity::Unchecked),
+            findings,
+            ..Self::default()
+        }
     }
 }
 
 impl Finding {
     pub(super) fn error(code: &'static str, message: impl Into<String>) -> Self {
-        let severity = Severity::Error;
-        let message = message.into();
         Self {
-            severity,
+            severity: Severity::Error,
             code,
-            message,
+            message: message.into(),
             row_group: None,
             column: None,
             name: None,
@@ -80,26 +99,33 @@ impl Finding {
     }
 
     pub(super) fn quirk(code: &'static str, message: impl Into<String>) -> Self {
-        Self::error(code, message).tolerated(true)
+        Self { severity: Severity::Quirk, ..Self::error(code, message) }
     }
 
-    pub(super) fn tolerated(self, tolerated: bool) -> Self {
-        Self { severity: if tolerated { Severity::Quirk } else { self.severity }, ..self }
+    pub(super) fn unchecked(code: &'static str, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Unchecked, ..Self::error(code, message) }
     }
 
-    pub(super) fn in_column(self, column: lamella_schema::Column) -> Self {
-        Self { column: Some(column.index()), name: Some(column.path().join(".")), ..self }
+    /// The same finding, but only a quirk if readers get past it.
+    pub(super) fn quirk_if(self, is_harmless: bool) -> Self {
+        Self { severity: if is_harmless { Severity::Quirk } else { self.severity }, ..self }
+    }
+
+    pub(super) fn set_column(&mut self, column: lamella_schema::Column) {
+        self.column = Some(column.index());
+        self.name = Some(column.path().join("."));
+    }
+
+    pub(super) fn in_column(mut self, column: lamella_schema::Column) -> Self {
+        self.set_column(column);
+        self
     }
 
     pub(super) fn in_page(self, page: &lamella_column_reader::Page) -> Self {
-        Self {
-            page: Some(page.position.number),
-            bytes: Some(page.position.offset..page.body().end),
-            ..self
-        }
+        Self { page: Some(page.position.number), bytes: Some(page.range()), ..self }
     }
 
-    /// Whether it is more than a quirk.
+    /// Whether it shows the file to be wrong in a way that matters to readers.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

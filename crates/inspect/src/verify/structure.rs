@@ -1,9 +1,11 @@
 //! The footer, and how the parts of a file fit together.
 
+use std::ops::Range;
+
 use lamella_arrow_mapping::{Options, to_arrow};
 use lamella_file_metadata::{ENCRYPTED_MAGIC, MAGIC};
 
-use super::Finding;
+use super::report::Finding;
 use crate::Inspector;
 use crate::model::{Region, RegionKind};
 
@@ -45,47 +47,29 @@ impl Inspector {
         regions.sort_by_key(|region| region.bytes.start);
         let data_end = self.footer_range().start;
         let mut findings = Vec::new();
-        let mut before: Option<&Region> = None;
+        // Of the regions so far that lie within the data, the one that ends last.
+        let mut furthest: Option<&Region> = None;
         for region in regions {
-            let what = noun(region.kind);
-            let bytes = &region.bytes;
-            let outside = bytes.start < MAGIC.len() as u64 || bytes.end > data_end;
-            let finding = match before.filter(|before| before.bytes.end > bytes.start) {
-                _ if outside => {
-                    let end = bytes.end;
-                    Some(Finding::error(
-                        "offset",
-                        format!(
-                            "the {what} runs to byte {end}, outside the data, which lies from 4 to {data_end}"
-                        ),
-                    ))
-                }
-                Some(other)
-                    if (other.kind, other.column, &other.bytes)
-                        == (region.kind, region.column, bytes) =>
-                {
-                    Some(Finding::quirk(
-                        "overlap",
-                        format!("another row group has the very same {what}"),
-                    ))
-                }
-                Some(other) => {
-                    let kind = noun(other.kind);
-                    let start = other.bytes.start;
-                    Some(Finding::error(
-                        "overlap",
-                        format!("the {what} overlaps the {kind} that starts at byte {start}"),
-                    ))
-                }
-                None => None,
+            let Range { start, end } = region.bytes;
+            let is_outside = start < MAGIC.len() as u64 || end > data_end;
+            let finding = if is_outside {
+                let message = format!(
+                    "the {} runs to byte {end}, outside the data, which lies from 4 to {data_end}",
+                    noun(region.kind)
+                );
+                Some(Finding::error("offset", message))
+            } else {
+                furthest.filter(|other| other.bytes.end > start).map(|other| overlap(region, other))
             };
-            findings.extend(finding.zip(region.column).map(|(finding, column)| Finding {
-                row_group: region.row_group,
-                bytes: Some(bytes.clone()),
-                ..finding.in_column(self.footer().schema().column(column))
-            }));
-            if !outside && before.is_none_or(|before| before.bytes.end < bytes.end) {
-                before = Some(region);
+            if let (Some(finding), Some(column)) = (finding, region.column) {
+                findings.push(Finding {
+                    row_group: region.row_group,
+                    bytes: Some(start..end),
+                    ..finding.in_column(self.footer().schema().column(column))
+                });
+            }
+            if !is_outside && furthest.is_none_or(|other| other.bytes.end < end) {
+                furthest = Some(region);
             }
         }
         findings
@@ -95,27 +79,41 @@ impl Inspector {
     /// says how often the fields on its column's path occur, from the top.
     pub(crate) fn check_neighbours(
         &self,
-        (row_group, column): (usize, usize),
+        row_group: usize,
+        column: usize,
         before: &[u64],
         own: &[u64],
     ) -> Option<Finding> {
         let depth = before.iter().zip(own).position(|(before, own)| before != own)?;
         let leaf = self.footer().schema().column(column);
-        let group = leaf
-            .ancestry()
-            .nth(own.len() - 1 - depth)
-            .filter(|it| it.column_range().start < column)?;
-        let path = group.path().join(".");
-        let own = own[depth];
-        let before = before[depth];
+        let group = leaf.ancestry().nth(own.len() - 1 - depth)?;
+        let is_shared = group.column_range().start < column;
+        if !is_shared {
+            return None;
+        }
         let message = format!(
-            "by this column's levels {path:?} occurs {own} times, but by those of the column before, {before} times"
+            "by this column's levels {:?} occurs {} times, but by those of the column before, {} times",
+            group.path().join("."),
+            own[depth],
+            before[depth]
         );
-        Some(Finding {
-            row_group: Some(row_group),
-            ..Finding::error("nesting", message).in_column(leaf)
-        })
+        let finding = Finding::error("nesting", message).in_column(leaf);
+        Some(Finding { row_group: Some(row_group), ..finding })
     }
+}
+
+/// The finding on a `region` that starts inside the `other`.
+fn overlap(region: &Region, other: &Region) -> Finding {
+    let what = noun(region.kind);
+    if other.kind == region.kind && other.column == region.column && other.bytes == region.bytes {
+        return Finding::quirk("overlap", format!("another row group has the very same {what}"));
+    }
+    let message = format!(
+        "the {what} overlaps the {} that starts at byte {}",
+        noun(other.kind),
+        other.bytes.start
+    );
+    Finding::error("overlap", message)
 }
 
 fn noun(kind: RegionKind) -> &'static str {

@@ -1,7 +1,8 @@
 use std::ops::Range;
 
-use lamella_inspect::model::{Crc, Part};
+use lamella_inspect::model::{Crc, KeyUse, Part};
 
+use crate::damage::with_split_rows;
 use crate::{chunks, fixture, fixtures, inspect};
 
 const ALL: Range<usize> = 0..usize::MAX;
@@ -75,4 +76,39 @@ fn levels_stand_beside_their_records() {
     assert_eq!(Vec::from_iter(records), expected);
     assert_eq!(page.entries[0].absence.as_deref(), Some("list.list is empty"));
     assert_eq!(page.entries[1].absence.as_deref(), Some("list is null"));
+}
+
+#[test]
+fn a_run_is_numbered_by_its_entries() {
+    for name in ["nested.pyarrow.v1", "dictionary.pyarrow.v2", "delta.pyarrow.v1"] {
+        let inspector = inspect(&fixture(name));
+        for column in 0..inspector.overview().columns {
+            let last = inspector.pages(0, column, 0..0, false).unwrap().total - 1;
+            let whole = inspector.anatomy(0, column, last, ALL).unwrap();
+            let with_values = whole.entries.iter().filter(|entry| entry.value.is_some());
+            let numbers: Vec<_> = with_values.map(|entry| entry.number).collect();
+            let window = inspector.anatomy(0, column, last, 9..12).unwrap();
+            let sections = [whole.parts.last().unwrap(), window.parts.last().unwrap()];
+            let runs = sections.iter().flat_map(|section| &section.parts);
+            for run in runs.filter(|run| !run.values.is_empty()) {
+                let expected = numbers[run.values.start]..numbers[run.values.end - 1] + 1;
+                assert_eq!(run.entries, expected, "{name}, column {column}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_key_leads_to_the_entries_that_have_it() {
+    let inspector = inspect(&fixture("nested.pyarrow.v1"));
+    let column = inspector.select(&["list"]).unwrap()[0];
+    let found = inspector.key_uses(0, column, 0, 1, 0..1).unwrap();
+    assert_eq!(found.uses, [KeyUse { page: 1, entry: 5, row: 3 }]);
+    assert_eq!(inspector.anatomy(0, column, 1, 0..0).unwrap().dictionary_page, Some(0));
+}
+
+#[test]
+fn pages_that_split_rows_share_them() {
+    let rows = inspect(&with_split_rows()).page_rows(0, 0).unwrap();
+    assert_eq!(rows, [Some(0..2), Some(1..3), Some(2..3), Some(2..5)]);
 }

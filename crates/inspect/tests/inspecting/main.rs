@@ -1,9 +1,11 @@
 //! Describing, verifying and salvaging the project's fixtures, whole and damaged.
 
 mod anatomy;
+mod bounds;
 mod damage;
 mod footerless;
 mod model;
+mod odd_files;
 mod salvage;
 mod verify;
 

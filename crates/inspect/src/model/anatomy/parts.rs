@@ -4,85 +4,130 @@ use std::ops::Range;
 
 use lamella_column_reader::{describe_levels, describe_values};
 use lamella_page_header::{DataLayout, Encoding};
+use lamella_schema::Column;
 use lamella_spans::Spans;
 
-use super::entries::Lister;
-use super::{Anatomy, Entry, Level, Part};
+use super::entries::EntryLister;
+use super::types::{Anatomy, Entry, Level, Part};
 use crate::Result;
-use crate::column::Column;
 
-type LevelOf = fn(&mut Entry) -> &mut Level;
+/// The repetition levels or the definition levels of a page.
+struct LevelSection {
+    name: &'static str,
+    /// Where the section starts, with any length that comes before the levels.
+    start: usize,
+    bytes: Range<usize>,
+    encoding: Encoding,
+    max: u8,
+    level_of: fn(&mut Entry) -> &mut Level,
+}
 
-/// Adds the parts of the body to `anatomy`, and their bits to its entries.
-pub(super) fn describe(
-    anatomy: &mut Anatomy,
-    layout: Option<DataLayout>,
-    leaf: &Column,
-    listed: &Lister,
-) -> Result<()> {
-    let Anatomy { body, parts, entries, .. } = anatomy;
-    let field = leaf.field;
-    let mut values = 0..body.len();
-    let mut encoding = Encoding::Plain;
-    if let Some(layout) = layout {
-        let sections = layout.sections(body, field.max_repetition(), field.max_definition())?;
-        let levels: [(_, _, _, LevelOf); 2] = [
-            ("repetition levels", sections.repetition, field.max_repetition(), |it| {
-                &mut it.repetition
-            }),
-            ("definition levels", sections.definition, field.max_definition(), |it| {
-                &mut it.definition
-            }),
-        ];
-        let mut start = 0;
-        for (name, section, max, level) in levels {
-            let mut spans = Spans::new(listed.wanted.clone());
-            let bytes = section.0.clone();
-            if start < bytes.start {
-                spans.number("length", start..bytes.start, bytes.len() as i64);
+impl Anatomy {
+    /// Adds the parts of the body, and gives the entries that `lister` has listed their bits.
+    /// `layout` is `None` for a dictionary page.
+    pub(super) fn add_parts(
+        &mut self,
+        layout: Option<DataLayout>,
+        column: Column,
+        lister: &EntryLister,
+    ) -> Result<()> {
+        let Some(layout) = layout else {
+            return self.add_values(0..self.body.len(), Encoding::Plain, column, lister);
+        };
+        let sections =
+            layout.sections(&self.body, column.max_repetition(), column.max_definition())?;
+        let (bytes, encoding) = sections.repetition;
+        let repetition = LevelSection {
+            name: "repetition levels",
+            start: 0,
+            bytes,
+            encoding,
+            max: column.max_repetition(),
+            level_of: |entry| &mut entry.repetition,
+        };
+        let (bytes, encoding) = sections.definition;
+        let definition = LevelSection {
+            name: "definition levels",
+            start: repetition.bytes.end,
+            bytes,
+            encoding,
+            max: column.max_definition(),
+            level_of: |entry| &mut entry.definition,
+        };
+        for section in [repetition, definition] {
+            if section.max > 0 {
+                self.add_levels(section, layout.entries, lister.wanted.clone())?;
             }
-            if max > 0 {
-                let described = describe_levels(body, section, max, layout.entries, &mut spans);
-                parts.push(Part::section(name, start..bytes.end, layout.entries, spans.parts));
-                entries
-                    .iter_mut()
-                    .zip(spans.values)
-                    .for_each(|(entry, bits)| level(entry).bits = bits);
-                described?;
-            }
-            start = bytes.end;
         }
-        (values, encoding) = (sections.values, layout.encoding);
+        self.add_values(sections.values, layout.encoding, column, lister)
     }
-    let mut shown: Vec<_> = entries.iter_mut().filter_map(|entry| entry.value.as_mut()).collect();
-    let first = shown.first().map_or(0, |value| value.number);
-    let mut spans = Spans::new(first..first + shown.len());
-    let described = spans.within(values.start, |spans| {
-        describe_values(&body[values.clone()], encoding, field, listed.values, spans)
-    });
-    parts.push(Part::section("values", values, listed.values, spans.parts));
-    shown.iter_mut().zip(spans.values).for_each(|(value, bits)| value.bits = bits);
-    Ok(described?)
+
+    /// What can be described is added even if the section is damaged.
+    fn add_levels(
+        &mut self,
+        section: LevelSection,
+        count: usize,
+        wanted: Range<usize>,
+    ) -> Result<()> {
+        let LevelSection { name, start, bytes, encoding, max, level_of } = section;
+        let mut spans = Spans::new(wanted);
+        if start < bytes.start {
+            spans.number("length", start..bytes.start, bytes.len() as i64);
+        }
+        let whole = start..bytes.end;
+        let described = describe_levels(&self.body, (bytes, encoding), max, count, &mut spans);
+        let section = section_of(name, whole, count, spans.parts);
+        // Every entry has a level, so the two are numbered alike.
+        self.parts.push(Part::of(section, &Range::clone));
+        for (entry, bits) in self.entries.iter_mut().zip(spans.values) {
+            level_of(entry).bits = bits;
+        }
+        Ok(described?)
+    }
+
+    /// What can be described is added even if the section is damaged.
+    fn add_values(
+        &mut self,
+        bytes: Range<usize>,
+        encoding: Encoding,
+        column: Column,
+        lister: &EntryLister,
+    ) -> Result<()> {
+        let shown: Vec<_> = self.entries.iter_mut().filter_map(|it| it.value.as_mut()).collect();
+        let first = shown.first().map_or(0, |value| value.number);
+        let mut spans = Spans::new(first..first + shown.len());
+        let described = spans.within(bytes.start, |spans| {
+            describe_values(&self.body[bytes.clone()], encoding, column, lister.values, spans)
+        });
+        let section = section_of("values", bytes, lister.values, spans.parts);
+        self.parts.push(Part::of(section, &|values| lister.entries_of(values)));
+        for (value, bits) in shown.into_iter().zip(spans.values) {
+            value.bits = bits;
+        }
+        Ok(described?)
+    }
+}
+
+fn section_of(
+    name: &'static str,
+    bytes: Range<usize>,
+    count: usize,
+    parts: Vec<lamella_spans::Part>,
+) -> lamella_spans::Part {
+    let bits = 8 * bytes.start..8 * bytes.end;
+    lamella_spans::Part { name, number: None, bits, values: 0..count, parts }
 }
 
 impl Part {
-    fn section(
-        name: &'static str,
-        bytes: Range<usize>,
-        count: usize,
-        parts: Vec<lamella_spans::Part>,
-    ) -> Self {
-        let bits = 8 * bytes.start..8 * bytes.end;
-        lamella_spans::Part { name, number: None, bits, values: 0..count, parts }.into()
-    }
-}
-
-impl From<lamella_spans::Part> for Part {
-    fn from(
-        lamella_spans::Part { name, number, bits, values, parts }: lamella_spans::Part,
-    ) -> Self {
-        let value = number.map(|it| it.to_string());
-        let parts = parts.into_iter().map(Self::from).collect();
-        Self { name, value, bits, values, parts }
+    /// `entries_of` tells which entries some of the levels or values that a codec counts belong to.
+    fn of(part: lamella_spans::Part, entries_of: &dyn Fn(&Range<usize>) -> Range<usize>) -> Self {
+        Self {
+            name: part.name,
+            value: part.number.map(|number| number.to_string()),
+            bits: part.bits,
+            entries: entries_of(&part.values),
+            values: part.values,
+            parts: part.parts.into_iter().map(|inner| Self::of(inner, entries_of)).collect(),
+        }
     }
 }

@@ -1,20 +1,24 @@
-//! Finding a page and opening it.
+//! Finding a page and taking it apart.
 
 use std::ops::Range;
 
 use bytes::Bytes;
-use lamella_column_reader::{EntryBuffers, Input, Page, StoredPage, Workspace};
+use lamella_column_reader::{EntryBuffers, Page};
 use lamella_file_metadata::Codec;
-use lamella_page_header::{Content, DataLayout, Encoding, PageHeader};
+use lamella_page_header::PageHeader;
 
-use super::entries::Lister;
-use super::parts::describe;
-use super::{Anatomy, MOST_ENTRIES};
-use crate::chunk::{Dictionary, Walk, is_indexed};
-use crate::column::Column;
-use crate::model::records::records;
-use crate::model::{PageSummary, ThriftNode};
-use crate::{Error, Inspector, Result};
+use super::entries::{Detail, EntryLister};
+use super::records::records;
+use super::types::Anatomy;
+use crate::column::LeafColumn;
+use crate::decoder::ChunkDecoder;
+use crate::model::pages::PageSummary;
+use crate::model::thrift::ThriftNode;
+use crate::pages::{Dictionary, data_layout, uses_dictionary};
+use crate::{Inspector, Result};
+
+/// The most entries in one [`Anatomy`].
+pub const MOST_ENTRIES: usize = 1 << 20;
 
 impl Inspector {
     /// One page, with the entries whose numbers are `wanted`, up to [`MOST_ENTRIES`] of them.
@@ -25,137 +29,97 @@ impl Inspector {
         page: u64,
         wanted: Range<usize>,
     ) -> Result<Anatomy> {
-        self.dissected(row_group, column, page, wanted, true)
+        self.dissect(row_group, column, page, wanted, Detail::WithText)
     }
 
-    /// Text takes most of the time, so without `spelled` there is none, and no records.
-    pub(super) fn dissected(
+    /// The [`body`](Anatomy::body) of one page alone, which takes no decoding.
+    pub fn page_body(&self, row_group: usize, column: usize, page: u64) -> Result<Bytes> {
+        let mut decoder = self.decoder(row_group, column)?;
+        let page = decoder.seek(page)?;
+        match decoder.open(&page) {
+            Ok((body, _)) => Ok(body),
+            Err(_) => Ok(decoder.walk.stream.stored(&page, &mut decoder.walk.input)?),
+        }
+    }
+
+    pub(super) fn dissect(
         &self,
         row_group: usize,
         column: usize,
         page: u64,
         wanted: Range<usize>,
-        spelled: bool,
+        detail: Detail,
     ) -> Result<Anatomy> {
         let leaf = self.column(column)?;
         let chunk = self.column_chunk(row_group, column)?;
-        let mut reader = PageReader {
-            walk: Walk::new(self.file().chunk_of(row_group, column)?),
-            input: self.file().chunk_input(),
-            leaf: &leaf,
-            dictionary: None,
-            previous: Vec::new(),
-            spelled,
-        };
-        reader.input.verify_checksums = false;
-        let page = reader.seek(page)?;
-        let stream = &mut reader.walk.stream;
-        let input = &mut reader.input;
-        let context = chunk.meta_data.as_ref().map(|meta| (&leaf, meta));
-        let mut summary = PageSummary::read(&page, stream, input, context, true)?;
-        if leaf.field.max_repetition() == 0 && matches!(page.layout.content, Content::Data(_)) {
-            summary.rows = Some(reader.walk.entries - summary.entries as u64..reader.walk.entries);
-        }
-        let header = stream.header(&page, input)?;
+        let mut decoder = self.decoder(row_group, column)?;
+        let page = decoder.seek(page)?;
+
+        let walk = &mut decoder.walk;
+        let summary = PageSummary::in_chunk(&page, walk, &leaf, chunk.meta_data.as_ref(), true)?;
+        let header = walk.stream.header(&page, &mut walk.input)?;
         let header = lamella_thrift_compact::describe::<PageHeader>(&header)
             .map_err(lamella_page_header::Error::from)?;
-        let body = stream.stored(&page, input)?;
+        let stored = walk.stream.stored(&page, &mut walk.input)?;
+        let checksum_error = page.layout.verify(&stored).err();
         let mut anatomy = Anatomy {
             page: summary,
-            header: ThriftNode::of(&header, None, page.position.offset, usize::MAX),
+            header: ThriftNode::of_page_header(&header, page.position.offset, &leaf),
             compressed: false,
-            problems: page.layout.verify(&body).err().iter().map(ToString::to_string).collect(),
-            body,
+            dictionary_page: None,
+            body: stored,
             parts: Vec::new(),
             entries: Vec::new(),
             records: Vec::new(),
+            problems: checksum_error.iter().map(ToString::to_string).collect(),
         };
-        let end =
-            wanted.end.min(anatomy.page.entries).min(wanted.start.saturating_add(MOST_ENTRIES));
-        let continues = reader
-            .dissect(&page, wanted.start.min(end)..end, &mut anatomy)
-            .unwrap_or_else(|error| {
-                anatomy.problems.push(error.cause());
-                false
-            });
-        if spelled && matches!(page.layout.content, Content::Data(_)) {
-            anatomy.records = records(self.footer().schema(), &leaf, &anatomy.entries, continues)?;
+
+        let most = wanted.start.saturating_add(MOST_ENTRIES);
+        let end = wanted.end.min(anatomy.page.entries).min(most);
+        let wanted = wanted.start.min(end)..end;
+        let decoded = anatomy.decode(&mut decoder, &page, &leaf, wanted, detail);
+        let record_continues = decoded.unwrap_or_else(|error| {
+            anatomy.problems.push(error.cause());
+            false
+        });
+        if detail == Detail::WithText && data_layout(&page).is_some() {
+            let schema = self.footer().schema();
+            anatomy.records = records(schema, &leaf, &anatomy.entries, record_continues)?;
         }
         Ok(anatomy)
     }
 }
 
-struct PageReader<'a> {
-    walk: Walk,
-    input: Input,
-    leaf: &'a Column<'a>,
-    /// The dictionary page, once it has been passed.
-    dictionary: Option<Page>,
-    /// The last value of the page before, for a writer that builds on it.
-    previous: Vec<u8>,
-    spelled: bool,
-}
-
-impl PageReader<'_> {
-    fn seek(&mut self, number: u64) -> Result<Page> {
-        while let Some(page) = self.walk.next(&mut self.input)? {
-            match page.layout.content {
-                _ if page.position.number == number => return Ok(page),
-                Content::Dictionary { .. } => self.dictionary = Some(page),
-                Content::Data(DataLayout { encoding: Encoding::DeltaByteArray, .. })
-                    if self.walk.stream.chunk().quirks.carries_delta_prefix =>
-                {
-                    let mut decoder = self.open(&page, None)?.1;
-                    let mut buffers = EntryBuffers::default();
-                    while decoder.read(usize::MAX, &mut buffers)?.is_some() {}
-                    self.previous = decoder.previous().unwrap_or_default().into();
-                }
-                _ => {}
-            }
-        }
-        Err(Error::NoSuch { what: "page", number, count: self.walk.stream.position().number })
-    }
-
-    fn open(&mut self, page: &Page, dictionary: Option<usize>) -> Result<(Bytes, StoredPage)> {
-        let body = self.walk.stream.load(page, &mut self.input, &mut Workspace::default())?;
-        let field = self.leaf.field;
-        let previous = std::mem::take(&mut self.previous);
-        let decoder = match page.layout.content {
-            Content::Data(layout) => {
-                let quirks = self.walk.stream.chunk().quirks;
-                StoredPage::data(&body, &layout, field, false, dictionary, quirks, previous)
-            }
-            Content::Dictionary { values, encoding } => {
-                StoredPage::dictionary(&body, values, encoding, field, false)
-            }
-            Content::Other => StoredPage::dictionary(&body, 0, Encoding::Plain, field, false),
-        }?;
-        Ok((body, decoder))
-    }
-
-    /// Fills in `anatomy`, and says whether the record of the last entry goes on after it.
-    fn dissect(
+impl Anatomy {
+    /// Fills in the body, the entries and the parts, as far as `page` decodes. Returns whether the
+    /// record of the last entry goes on after it.
+    fn decode(
         &mut self,
+        decoder: &mut ChunkDecoder,
         page: &Page,
+        leaf: &LeafColumn,
         wanted: Range<usize>,
-        anatomy: &mut Anatomy,
+        detail: Detail,
     ) -> Result<bool> {
-        let leaf = self.leaf;
-        let mut buffers = EntryBuffers::default();
-        let layout =
-            if let Content::Data(layout) = page.layout.content { Some(layout) } else { None };
-        let dictionary =
-            match self.dictionary.filter(|_| layout.is_some_and(|it| is_indexed(it.encoding))) {
-                Some(page) => Some(Dictionary::read(&mut self.open(&page, None)?.1, &mut buffers)?),
-                None => None,
-            };
-        let (body, mut decoder) = self.open(page, dictionary.as_ref().map(|it| it.len))?;
-        (anatomy.body, anatomy.compressed) = (body, page.codec != Codec::Uncompressed);
+        let layout = data_layout(page);
+        let mut dictionary = None;
+        if layout.is_some_and(|layout| uses_dictionary(layout.encoding))
+            && let Some(dictionary_page) = decoder.dictionary_page
+        {
+            self.dictionary_page = Some(dictionary_page.position.number);
+            let (_, entries) = decoder.open(&dictionary_page)?;
+            dictionary = Some(Dictionary::read(entries, &mut EntryBuffers::default())?);
+        }
+        let (body, entries) = decoder.open(page)?;
+        self.body = body;
+        self.compressed = page.codec != Codec::Uncompressed;
 
-        let mut lister = Lister::new(leaf, dictionary, wanted, layout.is_some());
-        lister.spelled = self.spelled;
-        let listed = lister.list(&mut decoder, &mut buffers, &mut anatomy.entries);
-        let described = describe(anatomy, layout, leaf, &lister);
-        listed.and(described).map(|()| lister.continues)
+        let max_definition = if layout.is_some() { leaf.field.max_definition() } else { 0 };
+        let mut lister = EntryLister::new(leaf, dictionary, max_definition, wanted, detail);
+        let listed = lister.list(entries, &mut self.entries);
+        let described = self.add_parts(layout, leaf.field, &lister);
+        listed?;
+        described?;
+        Ok(lister.record_continues)
     }
 }

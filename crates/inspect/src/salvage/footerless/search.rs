@@ -11,14 +11,16 @@ use lamella_page_header::Content;
 
 use super::fit::{Fit, Fitter};
 use super::walk::Ending;
+use crate::pages::is_dictionary;
 
-/// The search may look at each page this many times, and this many more in all. Only where columns
-/// cannot be told apart does it come near that.
-const PATIENCE: (usize, usize) = (2_000, 5_000_000);
+/// The search gives up once it has looked at each page this many times, and [`SPARE_STEPS`] more in
+/// all. Only where columns cannot be told apart does it come near that.
+const STEPS_PER_PAGE: usize = 2_000;
+const SPARE_STEPS: usize = 5_000_000;
 
 /// A row group: its rows, and each column's pages by their numbers.
 #[derive(Clone)]
-pub(super) struct Group {
+pub(super) struct FoundGroup {
     pub rows: u64,
     pub chunks: Vec<Range<usize>>,
 }
@@ -35,6 +37,7 @@ pub(super) enum Stop {
     Misfit(usize),
 }
 
+/// What comes of taking pages for a chunk or a row group.
 enum Outcome<T> {
     Whole(T),
     /// The pages end first, with nothing amiss.
@@ -45,100 +48,124 @@ enum Outcome<T> {
 /// The ways to go on from one page.
 #[derive(Default)]
 struct Choices {
-    /// The rows of a group, and the page after it.
-    groups: Vec<(u64, usize)>,
+    groups: Vec<Choice>,
+    /// Whether a row group may start here that the end of the file cuts off.
     runs_out: bool,
+}
+
+/// A whole row group that may start at some page.
+struct Choice {
+    rows: u64,
+    /// The page after it.
+    end: usize,
 }
 
 pub(super) struct Search<'a, 'f> {
     fitter: &'a mut Fitter<'f>,
+    page_count: usize,
     /// The rows of every group but the last, if they are known.
     group_rows: Option<u64>,
+    /// How often a page has been looked at.
     steps: usize,
+    /// The last page that has been looked at.
     furthest: usize,
 }
 
 impl<'a, 'f> Search<'a, 'f> {
-    pub fn run(fitter: &'a mut Fitter<'f>, group_rows: Option<u64>) -> (Vec<Group>, Stop) {
-        let count = fitter.walked.pages.len();
-        let mut search = Self { fitter, group_rows, steps: 0, furthest: 0 };
-        let mut from = BTreeMap::from([(0, Choices::default())]);
-        let mut next = Some(0);
-        while let Some(start) = next.filter(|&start| start < count) {
-            let choices = search.choices(start);
-            if search.is_exhausted(count) {
-                return (Vec::new(), Stop::Ambiguous(Vec::new()));
-            }
-            choices.groups.iter().for_each(|&(_, end)| _ = from.entry(end).or_default());
-            from.insert(start, choices);
-            next = from.range(start + 1..).next().map(|(&start, _)| start);
-        }
-        // From the end backwards, drop the choices that lead nowhere.
-        let mut viable = vec![false; count + 1];
-        for (&start, choices) in from.iter_mut().rev() {
-            choices.groups.retain(|&(_, end)| viable[end]);
-            viable[start] = start == count || choices.runs_out || !choices.groups.is_empty();
-        }
+    pub fn run(fitter: &'a mut Fitter<'f>, group_rows: Option<u64>) -> (Vec<FoundGroup>, Stop) {
+        let page_count = fitter.loose.pages.len();
+        // A lone column's rows are the same however they are grouped.
+        let group_rows = group_rows.filter(|_| fitter.columns() > 1);
+        let mut search = Self { fitter, page_count, group_rows, steps: 0, furthest: 0 };
+        let Some(mut choices) = search.all_choices() else {
+            return (Vec::new(), Stop::Ambiguous(Vec::new()));
+        };
+        drop_dead_ends(&mut choices, page_count);
+        search.follow(&choices)
+    }
 
+    /// The choices at each page that some series of row groups leads to. `None` if there are too many.
+    fn all_choices(&mut self) -> Option<BTreeMap<usize, Choices>> {
+        let mut all = BTreeMap::from([(0, Choices::default())]);
+        let mut next = Some(0);
+        while let Some(start) = next.filter(|&start| start < self.page_count) {
+            let choices = self.choices(start);
+            if self.is_exhausted() {
+                return None;
+            }
+            for choice in &choices.groups {
+                all.entry(choice.end).or_default();
+            }
+            all.insert(start, choices);
+            next = all.range(start + 1..).next().map(|(&start, _)| start);
+        }
+        Some(all)
+    }
+
+    /// Takes row groups from the first page on, for as long as there is just one choice.
+    fn follow(&mut self, all: &BTreeMap<usize, Choices>) -> (Vec<FoundGroup>, Stop) {
         let mut groups = Vec::new();
         let mut start = 0;
         let stop = loop {
-            match (&from[&start].groups[..], from[&start].runs_out) {
-                _ if start == count => break Stop::Done,
+            if start == self.page_count {
+                break Stop::Done;
+            }
+            match (&all[&start].groups[..], all[&start].runs_out) {
                 ([], true) => break Stop::Incomplete,
-                ([], false) => break Stop::Misfit(search.furthest.min(count - 1)),
-                (&[(rows, end)], false) => {
-                    if let Outcome::Whole(chunks) = search.group(start, rows) {
-                        groups.push(Group { rows, chunks });
+                ([], false) => break Stop::Misfit(self.furthest.min(self.page_count - 1)),
+                (&[Choice { rows, end }], false) => {
+                    if let Outcome::Whole(chunks) = self.group(start, rows) {
+                        groups.push(FoundGroup { rows, chunks });
                     }
                     start = end;
                 }
                 (several, runs_out) => {
-                    let rows = several.iter().map(|&(rows, _)| Some(rows));
-                    break Stop::Ambiguous(rows.chain(runs_out.then_some(None)).collect());
+                    let sizes = several.iter().map(|choice| Some(choice.rows));
+                    break Stop::Ambiguous(sizes.chain(runs_out.then_some(None)).collect());
                 }
             }
         };
         (groups, stop)
     }
 
-    fn is_exhausted(&self, pages: usize) -> bool {
-        self.steps > PATIENCE.0 * pages + PATIENCE.1
+    fn is_exhausted(&self) -> bool {
+        self.steps > STEPS_PER_PAGE * self.page_count + SPARE_STEPS
     }
 
     fn choices(&mut self, start: usize) -> Choices {
-        let count = self.fitter.walked.pages.len();
-        let is_sealed = self.fitter.walked.ending == Ending::Sealed;
+        let is_sealed = self.fitter.loose.ending == Ending::Sealed;
+        let is_lone_column = self.fitter.columns() == 1;
         let mut sizes = Vec::new();
-        let first = self.chunk(start, 0, u64::MAX, &mut |rows| sizes.push(rows));
+        let first_column = self.chunk(start, 0, u64::MAX, &mut |rows| sizes.push(rows));
         sizes.dedup();
         sizes.retain(|&rows| rows > 0);
-        let mut choices = Choices::default();
-        if self.fitter.columns() == 1 {
-            // A lone column's rows are the same however they are grouped.
+        if is_lone_column {
             sizes.drain(..sizes.len().saturating_sub(1));
-            self.group_rows = None;
         }
-        let is_too_long =
-            sizes.last().zip(self.group_rows).is_some_and(|(&rows, most)| rows >= most);
-        choices.runs_out = matches!(first, Outcome::RunsOut)
-            && !is_too_long
-            && (sizes.is_empty() || self.fitter.columns() > 1);
-        for rows in sizes
-            .into_iter()
-            .filter(|&rows| self.group_rows.is_none_or(|most| rows <= most))
-            .collect::<Vec<_>>()
-        {
-            let is_short = self.group_rows.is_some_and(|most| rows < most);
-            match self.group(start, rows) {
-                _ if self.is_exhausted(count) => break,
-                Outcome::Whole(chunks) => match chunks.last().map_or(count, |chunk| chunk.end) {
-                    // Only the last group may be short, and only a seal shows that it is whole.
-                    end if is_short && (end < count || !is_sealed) => {
-                        choices.runs_out |= end == count
+        let most_rows = self.group_rows.unwrap_or(u64::MAX);
+        let fills_a_group = sizes.last().is_some_and(|&rows| rows >= most_rows);
+        let runs_out = matches!(first_column, Outcome::RunsOut)
+            && !fills_a_group
+            && (sizes.is_empty() || !is_lone_column);
+
+        let mut choices = Choices { groups: Vec::new(), runs_out };
+        for rows in sizes.into_iter().filter(|&rows| rows <= most_rows) {
+            let outcome = self.group(start, rows);
+            if self.is_exhausted() {
+                break;
+            }
+            match outcome {
+                Outcome::Whole(chunks) => {
+                    let end = chunks.last().map_or(self.page_count, |chunk| chunk.end);
+                    let is_last = end == self.page_count;
+                    let is_short = self.group_rows.is_some_and(|full| rows < full);
+                    // Only the last group may be short, and only a sealed file shows it to be whole.
+                    if !is_short || (is_last && is_sealed) {
+                        choices.groups.push(Choice { rows, end });
+                    } else {
+                        choices.runs_out |= is_last;
                     }
-                    end => choices.groups.push((rows, end)),
-                },
+                }
                 Outcome::RunsOut => choices.runs_out = true,
                 Outcome::Fails => {}
             }
@@ -146,14 +173,17 @@ impl<'a, 'f> Search<'a, 'f> {
         choices
     }
 
+    /// The pages of each column, in a row group of `rows` that starts at the page `start`.
     fn group(&mut self, mut start: usize, rows: u64) -> Outcome<Vec<Range<usize>>> {
         let mut chunks = Vec::new();
         for column in 0..self.fitter.columns() {
-            match self.chunk(start, column, rows, &mut |_| {}) {
-                Outcome::Whole(end) => chunks.push(std::mem::replace(&mut start, end)..end),
+            let end = match self.chunk(start, column, rows, &mut |_| {}) {
+                Outcome::Whole(end) => end,
                 Outcome::RunsOut => return Outcome::RunsOut,
                 Outcome::Fails => return Outcome::Fails,
-            }
+            };
+            chunks.push(start..end);
+            start = end;
         }
         Outcome::Whole(chunks)
     }
@@ -166,51 +196,60 @@ impl<'a, 'f> Search<'a, 'f> {
         rows: u64,
         passed: &mut dyn FnMut(u64),
     ) -> Outcome<usize> {
+        let is_flat = self.fitter.is_flat(column);
         let mut found = 0;
-        let mut entries = 0;
-        for at in start..self.fitter.walked.pages.len() {
-            let pages = &self.fitter.walked.pages;
-            let content = pages[at].layout.content;
-            let is_first = at == start;
-            let is_apart = !is_first && pages[at - 1].body().end != pages[at].position.offset;
+        let mut dictionary_len = 0;
+        for position in start..self.page_count {
+            self.steps += 1;
+            self.furthest = self.furthest.max(position);
             let is_full = found == rows;
-            let ended = if is_full { Outcome::Whole(at) } else { Outcome::Fails };
-            (self.steps, self.furthest) = (self.steps + 1, self.furthest.max(at));
-            let is_flat = self.fitter.is_flat(column);
-            if is_apart
-                || is_full && is_flat
-                || !is_first && matches!(content, Content::Dictionary { .. })
-            {
-                return ended;
+            let ends_here = if is_full { Outcome::Whole(position) } else { Outcome::Fails };
+            if (is_full && is_flat) || (position > start && self.begins_a_chunk(position)) {
+                return ends_here;
             }
-            found += match (content, self.fitter.fit(at, column)) {
-                (_, Fit::No) => return ended,
-                (Content::Dictionary { values, .. }, _) => {
-                    entries = values;
-                    0
-                }
-                (Content::Data(data), Fit::Unreadable) if is_flat => data.entries as u64,
+            let content = self.fitter.loose.pages[position].layout.content;
+            match (content, self.fitter.fit(position, column)) {
+                (_, Fit::No) => return ends_here,
+                (Content::Dictionary { values, .. }, _) => dictionary_len = values,
+                (Content::Data(data), Fit::Unreadable) if is_flat => found += data.entries as u64,
+                (_, Fit::Unreadable) if is_full => return ends_here,
                 // The rows in it cannot be counted, so nothing after it can be placed.
-                (_, Fit::Unreadable) => return if is_full { ended } else { Outcome::RunsOut },
-                (_, Fit::Yes { rows, starts_inside_row, dictionary }) => {
-                    if dictionary > entries
-                        || starts_inside_row && found == 0
-                        || is_full && rows > 0
-                    {
-                        return ended;
+                (_, Fit::Unreadable) => return Outcome::RunsOut,
+                (_, Fit::Yes { rows: own_rows, starts_inside_row, dictionary_needed }) => {
+                    let is_of_another_chunk = dictionary_needed > dictionary_len
+                        || (starts_inside_row && found == 0)
+                        || (is_full && own_rows > 0);
+                    if is_of_another_chunk {
+                        return ends_here;
                     }
-                    rows
+                    found += own_rows;
                 }
-            };
+            }
             if found > rows {
                 return Outcome::Fails;
             }
             passed(found);
         }
-        match self.fitter.walked.ending {
-            _ if found == rows => Outcome::Whole(self.fitter.walked.pages.len()),
+        match self.fitter.loose.ending {
+            _ if found == rows => Outcome::Whole(self.page_count),
             Ending::Sealed => Outcome::Fails,
             _ => Outcome::RunsOut,
         }
+    }
+
+    /// Whether a page cannot be of the same chunk as the page before it.
+    fn begins_a_chunk(&self, position: usize) -> bool {
+        let pages = &self.fitter.loose.pages;
+        let page = &pages[position];
+        is_dictionary(page) || pages[position - 1].range().end != page.position.offset
+    }
+}
+
+/// Drops the choices that do not lead on to the end of the pages.
+fn drop_dead_ends(all: &mut BTreeMap<usize, Choices>, page_count: usize) {
+    let mut leads_on = vec![false; page_count + 1];
+    for (&start, choices) in all.iter_mut().rev() {
+        choices.groups.retain(|choice| leads_on[choice.end]);
+        leads_on[start] = start == page_count || choices.runs_out || !choices.groups.is_empty();
     }
 }

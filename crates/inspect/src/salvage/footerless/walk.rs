@@ -10,10 +10,14 @@ use lamella_page_header::{PageHeader, PageType};
 use lamella_page_index::{ColumnIndex, OffsetIndex};
 use lamella_thrift_compact::{Empty, Reader, WireType};
 
-use crate::salvage::mend::Fetcher;
+use crate::model::{PageList, PageSummary};
+use crate::salvage::fetcher::input_of;
 use crate::{Error, Result};
 
-pub(super) struct Walked {
+pub(super) const FIRST_PAGE: u64 = MAGIC.len() as u64;
+
+/// Pages of which the columns are not known.
+pub(super) struct LoosePages {
     pub pages: Vec<Page>,
     /// Where the walk stopped.
     pub end: u64,
@@ -35,25 +39,38 @@ pub(super) enum Ending {
     Damage,
 }
 
-/// What writers put between pages.
+/// What lies where a page was expected.
 enum Filler {
     /// A Bloom filter, or a copy of a chunk's metadata, of this length.
     AfterChunk(u64),
+    /// A column index or an offset index, of this length.
     PageIndex(u64),
+    /// Nothing that can be stepped over.
     Stop(Ending),
 }
 
-pub(super) fn walk(source: &Arc<dyn Source>, quirks: Quirks, limits: Limits) -> Result<Walked> {
-    let start = MAGIC.len() as u64;
-    let len = source.len();
-    match source.read(0..len.min(64))? {
-        head if head.starts_with(&MAGIC) => {}
-        head if head.starts_with(&ENCRYPTED_MAGIC) => return Err(Error::EncryptedWithoutFooter),
-        _ if len == 0 => return Err(lamella_file_metadata::Error::Empty.into()),
-        head => return Err(lamella_file_metadata::Error::NoMagic.given_head(&head).into()),
-    }
-    let all = Chunk {
-        range: start..len,
+/// The pages of a file that has no usable footer, numbered through the file.
+pub fn loose_pages(source: Arc<dyn Source>) -> Result<PageList> {
+    let LoosePages { pages, end, ending, mut stream, mut input } =
+        walk(&source, Quirks::default(), Limits::default())?;
+    let summaries = pages.iter().map(|page| PageSummary::loose(page, &mut stream, &mut input));
+    let problem = match ending {
+        Ending::Sealed => "the pages are all there, but the footer is not",
+        Ending::ChunkEnd | Ending::Cut => "the file is cut off",
+        Ending::Damage => "no page header parses",
+    };
+    Ok(PageList {
+        pages: summaries.collect::<Result<_>>()?,
+        total: pages.len() as u64,
+        problems: vec![format!("byte {end}: {problem}")],
+        unusable_index: None,
+    })
+}
+
+pub(super) fn walk(source: &Arc<dyn Source>, quirks: Quirks, limits: Limits) -> Result<LoosePages> {
+    check_magic(source.as_ref())?;
+    let whole_file = Chunk {
+        range: FIRST_PAGE..source.len(),
         codec: Codec::Uncompressed,
         rows: 0,
         entries: 0,
@@ -61,73 +78,93 @@ pub(super) fn walk(source: &Arc<dyn Source>, quirks: Quirks, limits: Limits) -> 
         locations: None,
         cipher: None,
     };
-    let mut stream = PageStream::new(all);
-    let mut input = Input::new(Arc::new(Fetcher(source.clone())));
-    input.limits = limits;
+    let mut stream = PageStream::new(whole_file);
+    let mut input = input_of(source.clone(), limits);
     let mut pages = Vec::new();
     let mut ending = Ending::Cut;
-    let mut indexes_end_the_file = true;
+    // Some writers put a page index after each row group, where it says nothing of the file's end.
+    let mut indexes_come_last = true;
     loop {
         let position = stream.position();
-        let skipped = match stream.next_page(&mut input) {
+        let found = match stream.next_page(&mut input) {
             Ok(None) => break,
             Ok(Some(page)) => {
-                indexes_end_the_file &= ending != Ending::Sealed;
+                indexes_come_last &= ending != Ending::Sealed;
                 ending = Ending::Cut;
                 pages.push(page);
                 continue;
             }
-            Err(_) => match filler(&**source, position.offset)? {
-                Filler::AfterChunk(len) => (len, Ending::ChunkEnd),
-                Filler::PageIndex(len) => {
-                    (len, if indexes_end_the_file { Ending::Sealed } else { Ending::ChunkEnd })
-                }
-                Filler::Stop(stop) => {
-                    ending =
-                        if ending == Ending::Cut || stop == Ending::Sealed { stop } else { ending };
-                    break;
-                }
-            },
+            Err(_) => filler(source.as_ref(), position.offset)?,
         };
-        ending = if ending == Ending::Sealed { ending } else { skipped.1 };
-        stream.seek(Position { offset: len.min(position.offset + skipped.0), ..position });
+        let len = match found {
+            Filler::Stop(stop) => {
+                if ending == Ending::Cut || stop == Ending::Sealed {
+                    ending = stop;
+                }
+                break;
+            }
+            Filler::PageIndex(len) if indexes_come_last => {
+                ending = Ending::Sealed;
+                len
+            }
+            Filler::PageIndex(len) | Filler::AfterChunk(len) => {
+                if ending != Ending::Sealed {
+                    ending = Ending::ChunkEnd;
+                }
+                len
+            }
+        };
+        stream.seek(Position { offset: source.len().min(position.offset + len), ..position });
     }
-    Ok(Walked { pages, end: stream.position().offset, ending, stream, input })
+    Ok(LoosePages { pages, end: stream.position().offset, ending, stream, input })
 }
 
+fn check_magic(source: &dyn Source) -> Result<()> {
+    use lamella_file_metadata::Error::{Empty, NoMagic};
+
+    // More than the magic is read, so that the error can name another format.
+    match source.read(0..source.len().min(64))? {
+        head if head.starts_with(&MAGIC) => Ok(()),
+        head if head.starts_with(&ENCRYPTED_MAGIC) => Err(Error::EncryptedWithoutFooter),
+        head if head.is_empty() => Err(Empty.into()),
+        head => Err(NoMagic.given_head(&head).into()),
+    }
+}
+
+/// Reads more and more from `offset`, until the bytes hold a whole Thrift struct or cannot.
 fn filler(source: &dyn Source, offset: u64) -> Result<Filler> {
     let mut wanted = 1 << 10;
     loop {
         let end = source.len().min(offset + wanted);
         let bytes = source.read(offset..end)?;
-        let len = match Empty::parse(&bytes) {
-            _ if starts_footer(&bytes) == Some(true) => return Ok(Filler::Stop(Ending::Sealed)),
-            Ok((_, len)) => len as u64,
+        if starts_footer(&bytes) == Some(true) {
+            return Ok(Filler::Stop(Ending::Sealed));
+        }
+        match Empty::parse(&bytes) {
+            Ok((_, len)) => return Ok(identify(&bytes, len as u64)),
             Err(error) if !error.is_truncated() => return Ok(Filler::Stop(Ending::Damage)),
             Err(_) if end == source.len() => return Ok(Filler::Stop(Ending::Cut)),
-            Err(_) => {
-                wanted *= 8;
-                continue;
-            }
-        };
-        return Ok(if let Ok((header, _)) = PageHeader::parse(&bytes) {
-            // Its body is cut off. A dictionary would have begun a new chunk.
-            Filler::Stop(if header.page_type == PageType::DictionaryPage {
-                Ending::ChunkEnd
-            } else {
-                Ending::Cut
-            })
-        } else if let Ok(layout) = Layout::parse(&bytes) {
-            Filler::AfterChunk(layout.bitset().end as u64)
-        } else if ColumnIndex::parse(&bytes).is_ok() || OffsetIndex::parse(&bytes).is_ok() {
-            Filler::PageIndex(len)
-        } else if ColumnMetaData::parse(&bytes).is_ok()
-            || ColumnChunk::parse(&bytes).is_ok_and(|it| it.0.meta_data.is_some())
-        {
-            Filler::AfterChunk(len)
-        } else {
-            Filler::Stop(Ending::Damage)
-        });
+            Err(_) => wanted *= 8,
+        }
+    }
+}
+
+/// What the struct of `len` bytes is that `bytes` start with.
+fn identify(bytes: &[u8], len: u64) -> Filler {
+    if let Ok((header, _)) = PageHeader::parse(bytes) {
+        // The page's body is cut off. A dictionary would have begun a new chunk.
+        let begins_chunk = header.page_type == PageType::DictionaryPage;
+        Filler::Stop(if begins_chunk { Ending::ChunkEnd } else { Ending::Cut })
+    } else if let Ok(bloom_filter) = Layout::parse(bytes) {
+        Filler::AfterChunk(bloom_filter.bitset().end as u64)
+    } else if ColumnIndex::parse(bytes).is_ok() || OffsetIndex::parse(bytes).is_ok() {
+        Filler::PageIndex(len)
+    } else if ColumnMetaData::parse(bytes).is_ok()
+        || ColumnChunk::parse(bytes).is_ok_and(|(chunk, _)| chunk.meta_data.is_some())
+    {
+        Filler::AfterChunk(len)
+    } else {
+        Filler::Stop(Ending::Damage)
     }
 }
 
@@ -138,9 +175,8 @@ fn starts_footer(bytes: &[u8]) -> Option<bool> {
     let version = reader.next_field(&mut last_id).ok()??;
     reader.skip_field(version).ok()?;
     let schema = reader.next_field(&mut last_id).ok()??;
-    let fields = [version, schema].map(|field| (field.id, field.wire_type));
-    Some(
-        fields == [(1, WireType::I32), (2, WireType::List)]
-            && reader.list_header().ok()?.1 == WireType::Struct,
-    )
+    let has_version = version.id == 1 && version.wire_type == WireType::I32;
+    let has_list = schema.id == 2 && schema.wire_type == WireType::List;
+    let (_, element_type) = reader.list_header().ok()?;
+    Some(has_version && has_list && element_type == WireType::Struct)
 }

@@ -1,134 +1,128 @@
 //! A chunk's pages together, against its entry in the footer.
 
-use lamella_page_header::Content;
-
-use super::{Checker, Piece};
-use crate::order::Order;
-use crate::verify::Finding;
+use super::checker::ChunkChecker;
+use crate::pages::{data_layout, data_page_encodings, is_dictionary, uses_dictionary};
+use crate::verify::report::Finding;
 use crate::verify::tally::Tally;
 
-/// `None` unless every piece is sound.
-fn total(pieces: &[Piece], order: Order) -> Option<Tally> {
-    let mut total = Tally::default();
-    for piece in pieces {
-        total.add(piece.tally.as_ref().ok()?, order);
-    }
-    Some(total)
-}
-
-impl Checker<'_> {
+impl ChunkChecker<'_> {
     pub(super) fn check_totals(&mut self) {
         self.check_identity();
-        let Some(total) = total(&self.checked.pieces, self.claims.order) else { return };
-        let chunk = self.stream.chunk();
-        let field = self.values.column;
-        let rows = chunk.rows;
-        let entries = chunk.entries;
-        let start = chunk.range.start;
-        if total.rows != rows {
-            let found = total.rows;
-            let stated = rows;
-            return self.note(Finding::error(
-                "row_count",
-                format!("the column has {found} rows, but its row group has {stated}"),
-            ));
+        let Some(total) = self.total() else { return };
+        let field = self.claims.column.field;
+
+        let stated_rows = self.stream.chunk().rows;
+        if total.rows != stated_rows {
+            let message =
+                format!("the column has {} rows, but its row group has {stated_rows}", total.rows);
+            self.checked.note(Finding::error("row_count", message));
+            return;
         }
-        if total.entries != entries {
+        let stated_entries = self.stream.chunk().entries;
+        if total.entries != stated_entries {
             let message = format!(
-                "the pages have {} entries, but the footer states {}",
-                total.entries, entries
+                "the pages have {} entries, but the footer states {stated_entries}",
+                total.entries
             );
-            // Outside lists, the count of rows settles it.
-            self.note(
-                Finding::error("value_count", message).tolerated(field.max_repetition() == 0),
-            );
+            // Outside lists, readers go by the count of rows.
+            let is_flat = field.max_repetition() == 0;
+            self.checked.note(Finding::error("value_count", message).quirk_if(is_flat));
         }
         self.checked.occurrences = total.occurrences(field);
 
-        // The bounds have been held against each page.
+        // The footer's bounds are not checked here, since they are held against each page.
         let stated = self.claims.meta.statistics.unwrap_or_default();
-        let mut findings = Vec::from_iter(self.claims.exactness("the footer", &stated, &total));
-        findings.extend(self.claims.counts("the footer", &stated, &total));
-        findings.extend(self.claims.range(&total));
-        findings.extend(self.claims.sizes(&total));
-        for finding in findings {
-            self.contradict(0..self.checked.pieces.len(), finding);
+        let contradictions = [
+            self.claims.exactness("the footer", &stated, &total),
+            self.claims.counts("the footer", &stated, &total),
+            self.claims.range(&total),
+            self.claims.sizes(&total),
+        ];
+        for finding in contradictions.into_iter().flatten() {
+            self.checked.contradict(0..self.checked.pages.len(), finding);
         }
-        self.check_layout(start);
+
+        let findings = [
+            self.check_size(),
+            self.check_data_page_offset(),
+            self.check_dictionary_is_first(),
+            self.check_encodings(),
+            self.check_encoding_stats(),
+        ];
+        for finding in findings.into_iter().flatten() {
+            self.checked.note(finding);
+        }
     }
 
+    /// What all pages hold together. `None` unless every page is sound.
+    fn total(&self) -> Option<Tally> {
+        let mut total = Tally::default();
+        for page in &self.checked.pages {
+            total.add(page.tally.as_ref().ok()?, self.claims.column.order);
+        }
+        Some(total)
+    }
+
+    /// The chunk must have the type and the path of its column.
     fn check_identity(&mut self) {
         let meta = self.claims.meta;
-        let field = self.values.column;
+        let field = self.claims.column.field;
         if meta.physical_type != field.physical_type() {
-            let stated = meta.physical_type;
-            let own = field.physical_type();
-            self.note(Finding::error(
-                "metadata",
-                format!("the chunk's type is {stated}, but the schema's is {own}"),
-            ));
+            let message = format!(
+                "the chunk's type is {}, but the schema's is {}",
+                meta.physical_type,
+                field.physical_type()
+            );
+            self.checked.note(Finding::error("metadata", message));
         }
-        if !meta.path_in_schema.iter().rev().eq(field.ancestry().map(|it| it.name())) {
-            self.note(Finding::quirk(
-                "path",
-                format!("the chunk calls its column {:?}", meta.path_in_schema.join(".")),
-            ));
+        let names_upward = field.ancestry().map(|ancestor| ancestor.name());
+        if !meta.path_in_schema.iter().rev().eq(names_upward) {
+            let message = format!("the chunk calls its column {:?}", meta.path_in_schema.join("."));
+            self.checked.note(Finding::quirk("path", message));
         }
     }
 
-    fn check_layout(&mut self, start: u64) {
-        let meta = self.claims.meta;
-        let pages = || self.checked.pieces.iter().filter_map(|piece| piece.page.as_ref());
-        let is_dictionary = |page: &&lamella_column_reader::Page| {
-            matches!(page.layout.content, Content::Dictionary { .. })
-        };
-        let mut findings = Vec::new();
-        let stored = self.stream.position().offset - start;
-        if stored as i64 != meta.total_compressed_size {
-            let stated = meta.total_compressed_size;
-            findings.push(Finding::quirk(
-                "chunk_size",
-                format!("the pages take {stored} bytes, but the footer states {stated}"),
-            ));
-        }
-        let first =
-            pages().find(|page| !is_dictionary(page)).map(|page| page.position.offset as i64);
-        if let Some(first) = first.filter(|&first| first != meta.data_page_offset) {
-            let stated = meta.data_page_offset;
-            findings.push(Finding::quirk(
-                "data_page_offset",
-                format!("the first data page is at byte {first}, but the footer states {stated}"),
-            ));
-        }
-        if let Some(page) = pages().skip(1).find(is_dictionary) {
-            findings.push(
-                Finding::quirk("late_dictionary", "a dictionary page is not the chunk's first")
-                    .in_page(page),
-            );
-        }
-        let mut used = pages().filter_map(|page| {
-            if let Content::Data(it) = page.layout.content { Some(it.encoding) } else { None }
-        });
-        if let Some(encoding) = used.find(|encoding| !meta.encodings.contains(encoding)) {
-            findings.push(Finding::quirk(
-                "encodings",
-                format!("the footer's list of encodings lacks {encoding}"),
-            ));
-        }
-        // Filters skip a chunk by its dictionary alone if these counts say that no page does without it.
-        let plain = |encoding| !crate::chunk::is_indexed(encoding);
-        let has_plain = pages().any(|page| matches!(page.layout.content, Content::Data(it) if plain(it.encoding) && it.entries > 0));
-        let counts = meta
-            .encoding_stats
-            .iter()
-            .flatten()
-            .filter(|it| it.page_type != lamella_page_header::PageType::DictionaryPage);
-        if has_plain && counts.clone().count() > 0 && !counts.clone().any(|it| plain(it.encoding)) {
-            findings.push(Finding::error(
-                "encoding_stats",
-                "the footer says that every page uses the dictionary, but some do not",
-            ));
-        }
-        findings.into_iter().for_each(|finding| self.note(finding));
+    fn check_size(&self) -> Option<Finding> {
+        let stored = self.stream.position().offset - self.stream.chunk().range.start;
+        let stated = self.claims.meta.total_compressed_size;
+        (stored as i64 != stated).then(|| {
+            let message = format!("the pages take {stored} bytes, but the footer states {stated}");
+            Finding::quirk("chunk_size", message)
+        })
+    }
+
+    fn check_data_page_offset(&self) -> Option<Finding> {
+        let first = self.checked.parsed_pages().find(|page| !is_dictionary(page))?.position.offset;
+        let stated = self.claims.meta.data_page_offset;
+        (first as i64 != stated).then(|| {
+            let message =
+                format!("the first data page is at byte {first}, but the footer states {stated}");
+            Finding::quirk("data_page_offset", message)
+        })
+    }
+
+    fn check_dictionary_is_first(&self) -> Option<Finding> {
+        let late = self.checked.parsed_pages().skip(1).find(|page| is_dictionary(page))?;
+        let message = "a dictionary page is not the chunk's first";
+        Some(Finding::quirk("late_dictionary", message).in_page(late))
+    }
+
+    fn check_encodings(&self) -> Option<Finding> {
+        let layouts = self.checked.parsed_pages().filter_map(data_layout);
+        let mut used = layouts.map(|layout| layout.encoding);
+        let unlisted = used.find(|encoding| !self.claims.meta.encodings.contains(encoding))?;
+        let message = format!("the footer's list of encodings lacks {unlisted}");
+        Some(Finding::quirk("encodings", message))
+    }
+
+    /// Filters skip a chunk by its dictionary alone if the footer says that every page uses it.
+    fn check_encoding_stats(&self) -> Option<Finding> {
+        let mut stated = data_page_encodings(self.claims.meta).peekable();
+        let claims_dictionary_only = stated.peek().is_some() && stated.all(uses_dictionary);
+        let mut layouts = self.checked.parsed_pages().filter_map(data_layout);
+        let is_wrong = claims_dictionary_only
+            && layouts.any(|layout| layout.entries > 0 && !uses_dictionary(layout.encoding));
+        let message = "the footer says that every page uses the dictionary, but some do not";
+        is_wrong.then(|| Finding::error("encoding_stats", message))
     }
 }
