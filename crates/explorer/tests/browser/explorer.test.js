@@ -1,37 +1,9 @@
+// Each view, from the map of the file down to a byte.
+
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
-import { after, before, test } from "node:test";
-import { ROOT, Visit, launch, makeFiles } from "./harness.js";
+import { TABS, fixture, made, prepare, visiting } from "./suite.js";
 
-const folder = mkdtempSync(path.join(tmpdir(), "lamella-explorer-"));
-const made = (name) => path.join(folder, `${name}.parquet`);
-const fixture = (name) => path.join(ROOT, "spec-tests/fixtures", `${name}.parquet`);
-const TABS = "layout schema data filter statistics bloom footer bytes compare verify".split(" ");
-
-let browser;
-before(async () => {
-  makeFiles(folder);
-  browser = await launch();
-});
-after(async () => {
-  await browser?.close();
-  rmSync(folder, { recursive: true });
-});
-
-/** A test with a tab open on `file`, which must end with no script error or policy breach. */
-function visiting(name, file, body) {
-  test(name, async () => {
-    const visit = await Visit.open(browser, file);
-    try {
-      await body(visit);
-      assert.deepEqual(visit.faults, []);
-    } finally {
-      await visit.close();
-    }
-  });
-}
+prepare(["small", "even", "huge_lists"]);
 
 const litBytes = async (visit) => (await visit.texts(".codes .lit")).join(" ");
 
@@ -88,7 +60,7 @@ visiting("the keyboard alone reaches a byte", null, async (visit) => {
   assert.equal(visit.hash, "#layout?group=1&column=1&page=0");
   await visit.page.getByLabel("Bytes of the body").focus();
   await visit.press("End", "Enter");
-  assert.match((await visit.texts(".readout"))[1], /entry 63: /);
+  assert.match((await visit.texts(".readout"))[0], /entry 63: /);
   await visit.press("Escape");
   assert.equal(visit.hash, "#layout?group=1&column=1");
 });
@@ -140,11 +112,11 @@ visiting("levels stand beside the records that they rebuild", made("nested"), as
   ]);
   await visit.go("layout?group=0&column=0&page=1");
   assert.deepEqual(await visit.rows("Entries"), [
-    ["0", "0", "4", "0", "Ada", '[{name: "Ada"}, {name: null}]'],
+    ["0", "0", "4", "0", "Ada", "0", '[{name: "Ada"}, {name: null}]'],
     ["1", "1", "3", "", "name is null"],
-    ["2", "0", "1", "", "list is empty", "[]"],
-    ["3", "0", "0", "", "birds is null", "null"],
-    ["4", "0", "2", "", "element is null", "[null]"],
+    ["2", "0", "1", "", "list is empty", "1", "[]"],
+    ["3", "0", "0", "", "birds is null", "2", "null"],
+    ["4", "0", "2", "", "element is null", "3", "[null]"],
   ]);
 });
 

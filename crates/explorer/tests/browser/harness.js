@@ -1,5 +1,5 @@
-// Starts `lamella explore` and Chromium. The variables LAMELLA, PYTHON and CHROMIUM name the
-// programs; the Python needs pyarrow.
+// Starts `lamella explore` and a browser. The variables LAMELLA, PYTHON, CHROMIUM and FIREFOX name
+// the programs; the Python needs pyarrow.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -7,26 +7,40 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = path.resolve(import.meta.dirname, "../../../..");
-const { LAMELLA = path.join(ROOT, "target/debug/lamella"), PYTHON = "python3" } = process.env;
+export const LAMELLA = path.resolve(process.env.LAMELLA ?? path.join(ROOT, "target/debug/lamella"));
+const PYTHON = process.env.PYTHON ?? "python3";
+/** How many milliseconds any one step may take, on a machine that is busy with other work. */
+const PATIENCE = 180_000;
 
-export function makeFiles(folder) {
-  execFileSync(PYTHON, [path.join(import.meta.dirname, "make_files.py"), folder]);
+export function makeFiles(folder, sets) {
+  execFileSync(PYTHON, [path.join(import.meta.dirname, "make_files.py"), folder, ...sets]);
+}
+
+function onPath(program) {
+  const paths = process.env.PATH.split(path.delimiter).map((it) => path.join(it, program));
+  const found = paths.find(existsSync);
+  assert(found, `${program} is not on PATH`);
+  return found;
 }
 
 export function launch() {
-  const onPath = process.env.PATH.split(path.delimiter).map((it) => path.join(it, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  assert(executablePath, "chromium is not on PATH");
+  const executablePath = process.env.CHROMIUM ?? onPath("chromium");
   const quiet = ["gpu", "quic", "background-networking", "component-update", "sync"];
   return chromium.launch({ executablePath, args: quiet.map((it) => `--disable-${it}`) });
 }
 
-/** Serves `file`, or the penguins. */
+/** This channel drives an ordinary Firefox, through WebDriver BiDi. */
+export function launchFirefox() {
+  const executablePath = process.env.FIREFOX ?? onPath("firefox-esr");
+  return firefox.launch({ channel: "moz-firefox", executablePath });
+}
+
+/** Serves `file`, which is a path or a list of arguments, or else the penguins. */
 export async function serve(file) {
-  const args = ["explore", "--no-open", ...(file ? [file] : [])];
+  const args = ["explore", "--no-open", ...[file ?? []].flat()];
   const server = spawn(LAMELLA, args, { stdio: ["ignore", "pipe", "ignore"] });
   const ended = once(server, "exit").then(() => [null]);
   const [address] = await Promise.race([once(createInterface(server.stdout), "line"), ended]);
@@ -45,15 +59,16 @@ export async function settled(page) {
 
 /** A browser tab on one file. `faults` gathers script errors and breaches of the policy. */
 export class Visit {
-  static async open(browser, file, options = {}) {
+  static async open(browser, file) {
     const visit = new Visit();
     visit.server = await serve(file);
-    visit.page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+    visit.page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+    visit.page.setDefaultTimeout(PATIENCE);
     visit.faults = [];
     visit.page.on("pageerror", (error) => visit.faults.push(error.message));
     visit.page.on("console", (message) => {
       // A refusal by the server is shown on the page, where the tests look for it.
-      const isFault = message.type() === "error" && !message.text().includes("status of 422");
+      const isFault = message.type() === "error" && !/status of 4(09|22|23)/.test(message.text());
       if (isFault) visit.faults.push(message.text());
     });
     return visit;
@@ -66,6 +81,21 @@ export class Visit {
 
   async click(selector) {
     await this.page.locator(selector).first().click();
+    await settled(this.page);
+  }
+
+  async hover(selector) {
+    await this.page.locator(selector).first().hover();
+    await settled(this.page);
+  }
+
+  async back() {
+    await this.page.goBack();
+    await settled(this.page);
+  }
+
+  async reload() {
+    await this.page.reload();
     await settled(this.page);
   }
 
@@ -89,6 +119,14 @@ export class Visit {
   rows(heading) {
     const rows = this.page.locator(`section:has(h2:has-text("${heading}")) tbody tr`);
     return rows.evaluateAll((all) => all.map((row) => [...row.cells].map((it) => it.textContent)));
+  }
+
+  /** The named values on the page. */
+  async facts() {
+    const pairs = await this.page
+      .locator(".facts > div")
+      .evaluateAll((all) => all.map((pair) => [...pair.children].map((it) => it.textContent)));
+    return Object.fromEntries(pairs);
   }
 
   get hash() {

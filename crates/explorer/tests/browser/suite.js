@@ -1,0 +1,48 @@
+// What the files of tests share: a browser, a folder of Parquet files, and a tab for each test.
+
+import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { after, before, test } from "node:test";
+import { ROOT, Visit, launch, makeFiles } from "./harness.js";
+
+export const TABS = "layout schema data filter statistics bloom footer bytes compare verify".split(
+  " ",
+);
+
+export const folder = mkdtempSync(path.join(tmpdir(), "lamella-explorer-"));
+export const made = (name) => path.join(folder, `${name}.parquet`);
+export const fixture = (name) => path.join(ROOT, "spec-tests/fixtures", `${name}.parquet`);
+
+let browser;
+
+/** Writes these sets of `make_files.py`, and starts a browser, before the first test. */
+export function prepare(sets, start = launch) {
+  before(async () => {
+    makeFiles(folder, sets);
+    browser = await start();
+  });
+  after(async () => {
+    await browser?.close();
+    rmSync(folder, { recursive: true });
+  });
+}
+
+/**
+ * Runs `body` with a tab open on `file`, which must end with no script error or policy breach.
+ * `file` is a path, a list of arguments, or null for the penguins.
+ */
+export async function visitOnce(file, body) {
+  const visit = await Visit.open(browser, file);
+  try {
+    await body(visit);
+    assert.deepEqual(visit.faults, []);
+  } finally {
+    await visit.close();
+  }
+}
+
+export function visiting(name, file, body) {
+  test(name, () => visitOnce(file, body));
+}
