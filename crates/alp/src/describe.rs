@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use lamella_spans::Spans;
 
-use crate::decode::{HEADER, Page, Vector, field};
+use crate::decode::{HEADER_LEN, Header};
+use crate::fields::field;
+use crate::vector::Vector;
 use crate::{Error, Value};
 
 /// Adds the header and the vectors that hold the wanted values to `spans`.
 pub fn describe<T: Value>(input: &[u8], spans: &mut Spans) -> Result<(), Error> {
-    let page = Page::parse(input)?;
-    let Some(body) = input.get(HEADER..) else { return Ok(()) };
+    let page = Header::parse(input)?;
+    let Some(body) = input.get(HEADER_LEN..) else { return Ok(()) };
     let header = [
         ("mode", 1, 0),
         ("integer encoding", 1, 0),
@@ -23,7 +25,7 @@ pub fn describe<T: Value>(input: &[u8], spans: &mut Spans) -> Result<(), Error> 
     let mut vectors = Vec::new();
     for index in wanted.start / size..wanted.end.div_ceil(size) {
         let offset: u32 = field(&mut body.get(4 * index..).unwrap_or_default())?;
-        let at = HEADER + 4 * index;
+        let at = HEADER_LEN + 4 * index;
         spans.number("vector offset", at..at + 4, offset.into());
         vectors.push((offset as usize, index * size..page.len.min((index + 1) * size)));
     }
@@ -31,13 +33,13 @@ pub fn describe<T: Value>(input: &[u8], spans: &mut Spans) -> Result<(), Error> 
         let bytes = body.get(offset..).ok_or(Error::Truncated)?;
         let vector = Vector::<T>::parse(bytes, values.len())?;
         let packed = bytes.len() - vector.packed.len();
-        spans.within(HEADER + offset, |spans| vector.describe(packed, values, spans));
+        spans.within(HEADER_LEN + offset, |spans| vector.describe(packed, values, spans));
     }
     Ok(())
 }
 
 impl<T: Value> Vector<'_, T> {
-    /// The integers start at `packed`.
+    /// Adds this vector, which holds `values` and whose integers start at its byte `packed`.
     fn describe(&self, packed: usize, values: Range<usize>, spans: &mut Spans) {
         let positions = packed + self.width.bytes_for(self.len);
         let exceptions = positions + size_of_val(self.positions);
@@ -68,8 +70,9 @@ impl<T: Value> Vector<'_, T> {
 
 /// Adds fields that follow one another from byte 0: the name, size and number of each.
 fn fields(fields: &[(&'static str, usize, i64)], spans: &mut Spans) {
-    fields.iter().fold(0, |at, &(name, size, number)| {
-        spans.number(name, at..at + size, number);
-        at + size
-    });
+    let mut start = 0;
+    for &(name, size, number) in fields {
+        spans.number(name, start..start + size, number);
+        start += size;
+    }
 }

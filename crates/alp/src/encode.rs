@@ -11,10 +11,12 @@ use crate::Value;
 use crate::float::{Float, Scale};
 
 const VECTOR_SIZE: usize = 1024;
+/// How many values of a vector a scale is tried on.
 const SAMPLE: usize = 32;
 /// One vector in this many is tried with every scale.
-const SURVEY_EVERY: usize = 8;
-const MOST_CANDIDATES: usize = 5;
+const FULL_SEARCH_EVERY: usize = 8;
+/// How many recent winners the other vectors are tried with.
+const MAX_CANDIDATES: usize = 5;
 
 /// Appends `values` to `out` as one page, in vectors of 1,024.
 ///
@@ -44,16 +46,16 @@ fn encode_page<S: Simd, T: Float>(simd: S, values: &[T], out: &mut Vec<u8>) {
     out.resize(offsets + 4 * values.len().div_ceil(VECTOR_SIZE), 0);
 
     let with_exponent = |exponent| (0..=exponent).map(move |factor| Scale { exponent, factor });
-    let every: Vec<Scale> = (0..=T::MAX_EXPONENT).flat_map(with_exponent).collect();
+    let all_scales: Vec<Scale> = (0..=T::MAX_EXPONENT).flat_map(with_exponent).collect();
     let mut candidates = Vec::new();
     for (index, values) in values.chunks(VECTOR_SIZE).enumerate() {
         let offset = u32::try_from(out.len() - offsets).expect("a page is under 4 GiB");
         out[offsets + 4 * index..][..4].copy_from_slice(&offset.to_le_bytes());
-        let scale =
-            best(simd, values, if index % SURVEY_EVERY == 0 { &every } else { &candidates });
+        let scales = if index % FULL_SEARCH_EVERY == 0 { &all_scales } else { &candidates };
+        let scale = best_scale(simd, values, scales);
         if !candidates.contains(&scale) {
             candidates.insert(0, scale);
-            candidates.truncate(MOST_CANDIDATES);
+            candidates.truncate(MAX_CANDIDATES);
         }
         encode_vector(simd, values, scale, out);
     }
@@ -61,27 +63,30 @@ fn encode_page<S: Simd, T: Float>(simd: S, values: &[T], out: &mut Vec<u8>) {
 
 /// The scale that would make a sample of `values` smallest.
 #[inline(always)]
-fn best<S: Simd, T: Float>(simd: S, values: &[T], scales: &[Scale]) -> Scale {
-    // Steps of the golden ratio cover the vector evenly, and fall in with no period in the data.
+fn best_scale<S: Simd, T: Float>(simd: S, values: &[T], scales: &[Scale]) -> Scale {
+    // 633 / 1024 is close to the golden ratio. Steps of that size cover the vector evenly, and do not
+    // keep time with any period in the data.
     let place = |i: usize| ((i * 633 % VECTOR_SIZE) * values.len()) / VECTOR_SIZE;
     let sample: [T; SAMPLE] = std::array::from_fn(|i| values[place(i)]);
-    let mut best = (usize::MAX, scales[0]);
+    let mut best = scales[0];
+    let mut best_size = usize::MAX;
     for &scale in scales {
         let mut integers = [T::EXCEPTION; SAMPLE];
-        let Summary { width, exceptions, .. } = scale_all(simd, &sample, scale, &mut integers);
+        let Scaled { width, exceptions, .. } = scale_all(simd, &sample, scale, &mut integers);
         let size = width.bytes_for(SAMPLE) + exceptions * (2 + size_of::<T>());
-        // Of equals, the last and so the greatest exponent wins.
-        if size <= best.0 {
-            best = (size, scale);
+        // Among scales that do equally well the last one wins, which has the greatest exponent.
+        if size <= best_size {
+            best = scale;
+            best_size = size;
         }
     }
-    best.1
+    best
 }
 
 #[inline(always)]
 fn encode_vector<S: Simd, T: Float>(simd: S, values: &[T], scale: Scale, out: &mut Vec<u8>) {
     let mut integers = [T::EXCEPTION; VECTOR_SIZE];
-    let Summary { frame, width, exceptions } = scale_all(simd, values, scale, &mut integers);
+    let Scaled { frame, width, exceptions } = scale_all(simd, values, scale, &mut integers);
     let integers = &mut integers[..values.len()];
     let mut positions = [0u16; VECTOR_SIZE];
     let mut found = 0;
@@ -92,7 +97,8 @@ fn encode_vector<S: Simd, T: Float>(simd: S, values: &[T], scale: Scale, out: &m
         }
         while marks != 0 {
             positions[found] = 64 * chunk as u16 + marks.trailing_zeros() as u16;
-            (found, marks) = (found + 1, marks & (marks - 1));
+            found += 1;
+            marks &= marks - 1;
         }
     }
     // An exception's place holds a delta of zero, which never widens the vector.
@@ -112,8 +118,8 @@ fn encode_vector<S: Simd, T: Float>(simd: S, values: &[T], scale: Scale, out: &m
     }
 }
 
-/// What storing some integers would take.
-struct Summary<T: Float> {
+/// How some values turn out at one scale.
+struct Scaled<T: Float> {
     frame: T::Integer,
     width: BitWidth,
     exceptions: usize,
@@ -126,18 +132,19 @@ fn scale_all<S: Simd, T: Float>(
     values: &[T],
     scale: Scale,
     integers: &mut [T::Integer],
-) -> Summary<T> {
+) -> Scaled<T> {
     let (vectors, rest) = cast_slice::<T, u8>(values).as_chunks::<64>();
-    let rooms = cast_slice_mut::<T::Integer, u8>(integers).as_chunks_mut::<64>().0;
-    for (vector, room) in vectors.iter().zip(&mut *rooms) {
-        T::scale(u8x64::load_array_ref(simd, vector), scale).store_array(room);
+    let targets = cast_slice_mut::<T::Integer, u8>(integers).as_chunks_mut::<64>().0;
+    for (vector, target) in vectors.iter().zip(&mut *targets) {
+        T::scale(u8x64::load_array_ref(simd, vector), scale).store_array(target);
     }
     if !rest.is_empty() {
-        let last = &mut rooms[vectors.len()];
+        let last = &mut targets[vectors.len()];
         last[..rest.len()].copy_from_slice(rest);
         T::scale(u8x64::load_array_ref(simd, last), scale).store_array(last);
     }
 
+    // An exception is marked by the least integer, so its complement is the greatest.
     let mut least = !T::EXCEPTION;
     let mut most = T::EXCEPTION;
     let mut exceptions = 0u32;
@@ -148,8 +155,10 @@ fn scale_all<S: Simd, T: Float>(
         exceptions += u32::from(is_exception);
     }
     if least > most {
-        (least, most) = Default::default();
+        // Every value is an exception.
+        least = T::Integer::default();
+        most = T::Integer::default();
     }
     let width = BitWidth::of(most.into().abs_diff(least.into()));
-    Summary { frame: least, width, exceptions: exceptions as usize }
+    Scaled { frame: least, width, exceptions: exceptions as usize }
 }

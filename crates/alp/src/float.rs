@@ -10,9 +10,11 @@ pub struct Scale {
     pub factor: u8,
 }
 
+/// `f32` or `f64`.
 pub trait Float: bytemuck::Pod {
-    /// The signed and unsigned integers of the same size.
+    /// The signed integer of the same size.
     type Integer: bytemuck::Pod + SimdIntElement + Into<i64>;
+    /// The unsigned integer of the same size.
     type Word: Word;
 
     const MAX_EXPONENT: u8;

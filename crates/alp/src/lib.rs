@@ -4,7 +4,9 @@ mod decode;
 mod describe;
 mod encode;
 mod error;
+mod fields;
 mod float;
+mod vector;
 
 pub use decode::Decoder;
 pub use describe::describe;

@@ -3,7 +3,7 @@
 use bytemuck::cast_slice;
 use lamella_alp::{Decoder, Error, encode};
 use lamella_bit_packing::{BitWidth, pack};
-use lamella_exam::{Codec, Outcome, Random, decodes, naive, sit};
+use lamella_exam::{Codec, Outcome, Random, check_sized, decodes, naive, round_trips, sit};
 
 /// Values are compared as their bits, so that NaNs and the sign of zero count.
 macro_rules! codec {
@@ -148,4 +148,20 @@ fn bad_fields_are_named() {
     ] {
         assert_eq!(read(at, byte), Err(Error::OutOfRange { field, value: byte.into() }));
     }
+}
+
+#[test]
+fn any_bits_come_back_among_prices() {
+    check_sized(40, 1200, |values: Vec<Result<i16, u64>>| {
+        let double = |value: &Result<i16, u64>| match *value {
+            Ok(cents) => (f64::from(cents) / 100.0).to_bits(),
+            Err(bits) => bits,
+        };
+        let float = |value: &Result<i16, u64>| match *value {
+            Ok(cents) => (f32::from(cents) / 100.0).to_bits(),
+            Err(bits) => bits as u32,
+        };
+        round_trips(&Doubles, &Vec::from_iter(values.iter().map(double)));
+        round_trips(&Floats, &Vec::from_iter(values.iter().map(float)));
+    });
 }

@@ -1,7 +1,7 @@
 /// Why bytes are not a usable Bloom filter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
     #[error("the Bloom filter's header is damaged: {0}")]
     Header(#[from] lamella_thrift_compact::Error),

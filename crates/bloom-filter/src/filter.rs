@@ -2,11 +2,18 @@
 
 use lamella_thrift_compact::Thrift;
 
-use crate::header::count_blocks;
-use crate::{BLOCK_BYTES, BloomFilterHeader, Error, Layout, block, block_may_contain, hash};
+use crate::block::{self, BLOCK_BYTES, block_may_contain};
+use crate::error::Error;
+use crate::header::{BloomFilterHeader, Layout, count_blocks};
 
 /// The largest filter that is built, and that Arrow C++ reads.
 pub const MAX_BYTES: usize = 128 << 20;
+
+/// The hash that a filter stores of `value`: xxHash64 with seed 0.
+#[inline]
+pub fn hash(value: &[u8]) -> u64 {
+    xxhash_rust::xxh64::xxh64(value, 0)
+}
 
 /// A filter that owns its blocks, or borrows them.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -42,15 +49,23 @@ impl BloomFilter {
     /// filter to its values when their number was not known beforehand.
     pub fn shrink_to(&mut self, rate: f64) {
         while self.bitset.len().is_multiple_of(2 * BLOCK_BYTES) {
-            // With half as many blocks, the hashes of two neighbours choose the same one.
-            let pairs = self.bitset.as_chunks::<{ 2 * BLOCK_BYTES }>().0.iter();
-            let merged = pairs.map(|pair| std::array::from_fn(|i| pair[i] | pair[i + BLOCK_BYTES]));
-            let half = Self { bitset: merged.collect::<Vec<[u8; BLOCK_BYTES]>>().into_flattened() };
+            let half = self.halved();
             if half.false_positive_rate() > rate {
                 break;
             }
             *self = half;
         }
+    }
+
+    /// The filter of the same values in half as many blocks. The hashes that chose either of two
+    /// neighbouring blocks then choose the same one.
+    fn halved(&self) -> Self {
+        let mut bitset = Vec::with_capacity(self.bitset.len() / 2);
+        for pair in self.bitset.chunks_exact(2 * BLOCK_BYTES) {
+            let (first, second) = pair.split_at(BLOCK_BYTES);
+            bitset.extend(first.iter().zip(second).map(|(first, second)| first | second));
+        }
+        Self { bitset }
     }
 }
 
@@ -64,7 +79,8 @@ impl<'a> BloomFilter<&'a [u8]> {
 impl<B: AsRef<[u8]>> BloomFilter<B> {
     /// A filter from its blocks alone.
     pub fn from_bitset(bitset: B) -> Result<Self, Error> {
-        count_blocks(bitset.as_ref().len() as i64).map(|_| Self { bitset })
+        count_blocks(bitset.as_ref().len() as i64)?;
+        Ok(Self { bitset })
     }
 
     /// The blocks.
@@ -88,15 +104,8 @@ impl<B: AsRef<[u8]>> BloomFilter<B> {
     /// The chance that an absent value passes, from the bits that are set.
     pub fn false_positive_rate(&self) -> f64 {
         let blocks = self.bitset().as_chunks::<BLOCK_BYTES>().0;
-        let passing = |block: &[u8; BLOCK_BYTES]| {
-            let ones = block
-                .as_chunks()
-                .0
-                .iter()
-                .map(|word| u64::from(u32::from_le_bytes(*word).count_ones()));
-            ones.product::<u64>() as f64 / 32f64.powi(8)
-        };
-        blocks.iter().map(passing).sum::<f64>() / blocks.len() as f64
+
+        blocks.iter().map(block::chance_of_passing).sum::<f64>() / blocks.len() as f64
     }
 
     /// Appends the header and the blocks.

@@ -3,7 +3,9 @@
 use lamella_bloom_filter::{BloomFilter, Error, Layout, block_may_contain, hash};
 
 fn filled(mut filter: BloomFilter, values: u64) -> BloomFilter {
-    (0..values).for_each(|value| filter.insert(&value.to_le_bytes()));
+    for value in 0..values {
+        filter.insert(&value.to_le_bytes());
+    }
     filter
 }
 
@@ -67,4 +69,19 @@ fn damage_is_an_error() {
     assert_eq!(BloomFilter::parse(&stored), Err(Error::Size(31)));
     stored[7] = 0x2c;
     assert_eq!(BloomFilter::parse(&stored), Err(Error::Unsupported));
+}
+
+#[test]
+fn no_value_is_lost_by_shrinking_or_storing() {
+    lamella_exam::check(|(values, blocks): (Vec<Vec<u8>>, u8)| {
+        let mut filter = of_blocks(usize::from(blocks) + 1);
+        for value in &values {
+            filter.insert(value);
+        }
+        filter.shrink_to(0.05);
+        let mut stored = Vec::new();
+        filter.write(&mut stored);
+        let parsed = BloomFilter::parse(&stored).unwrap();
+        assert!(values.iter().all(|value| parsed.may_contain(value)));
+    });
 }

@@ -1,7 +1,7 @@
 //! Byte stream split against a naive twin, and the example of Encodings.md.
 
 use lamella_byte_stream_split::{Decoder, Error, encode};
-use lamella_exam::{Codec, Outcome, Random, decodes, sit};
+use lamella_exam::{Codec, Outcome, Random, check_sized, decodes, round_trips, sit};
 
 /// Values of `width` bytes.
 #[derive(Debug)]
@@ -42,7 +42,9 @@ impl Codec for Split {
 
 #[test]
 fn values_of_many_widths() {
-    (1..=9).chain([12, 16, 21]).for_each(|width| sit(&Split { width }, 1));
+    for width in (1..=9).chain([12, 16, 21]) {
+        sit(&Split { width }, 1);
+    }
 }
 
 #[test]
@@ -70,4 +72,13 @@ fn parts_of_values_are_errors() {
     assert_eq!(Decoder::new([0; 7], 0).err(), Some(Error::Ragged { len: 7, width: 0 }));
     let mut decoder = Decoder::new([0; 8], 4).unwrap();
     assert_eq!(decoder.read(&mut [0; 3]), Err(Error::Ragged { len: 3, width: 4 }));
+}
+
+#[test]
+fn any_bytes_come_back_at_any_width() {
+    check_sized(100, 1000, |(bytes, width): (Vec<u8>, u8)| {
+        let width = usize::from(width % 20) + 1;
+        let values: Vec<_> = bytes.chunks_exact(width).map(Vec::from).collect();
+        round_trips(&Split { width }, &values);
+    });
 }

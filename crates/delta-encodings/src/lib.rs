@@ -2,7 +2,7 @@
 
 pub mod binary_packed;
 pub mod byte_array;
-mod describe;
+
 mod error;
 pub mod length_byte_array;
 

@@ -13,7 +13,7 @@ use lamella_file_metadata::thrift::{
 use lamella_file_metadata::{ColumnMetaData, Footer, Thrift};
 use lamella_thrift_compact::Reader;
 
-use crate::module::FileContext;
+use crate::cipher::FileContext;
 use crate::{Algorithm, ChunkCipher, Error, Key, KeyError, Module, key_material};
 
 /// Which key a file needs.
@@ -37,8 +37,8 @@ pub struct Decryption {
 }
 
 impl Decryption {
-    /// Asks `keys` once for the footer and each column with its own key, when it is opened. A column whose key is not given
-    /// is an error only if it is read.
+    /// When a file is opened, asks `keys` once for the key of its footer, and once for that of each
+    /// column that has its own. A column whose key is not given is an error only if it is read.
     pub fn new(
         keys: impl Fn(&KeyRequest<'_>) -> Result<Option<Key>, KeyError> + Send + Sync + 'static,
     ) -> Self {
@@ -70,31 +70,37 @@ impl Decryption {
         is_encrypted: bool,
         key_material: &dyn Fn() -> Result<Vec<u8>, KeyError>,
     ) -> Result<(Footer, Option<FileDecryptor>), Error> {
-        let outside = LazyCell::new(|| {
+        let external = LazyCell::new(|| {
             let json = key_material().map_err(|error| Error::KeySource(error.into()))?;
             serde_json::from_slice(&json).map_err(|_| Error::KeyMaterial("not a JSON object"))
         });
-        let outside = &|| outside.as_ref().map_err(Error::clone);
-        let mut keys = Keys { source: &*self.keys, outside, known: HashMap::new() };
-        let (footer, file, key) = if is_encrypted {
+        let external = &|| external.as_ref().map_err(Error::clone);
+        let mut keys = FileKeys { source: &*self.keys, external, known: HashMap::new() };
+
+        if is_encrypted {
             let mut reader = Reader::new(&stored);
             let crypto: FileCryptoMetaData = reader.read()?;
             let file = self.context(crypto.encryption_algorithm)?;
             let key = keys.get(crypto.key_metadata, None)?;
-            let plain =
-                file.cipher(&key, 0, 0).open(Module::Footer, &stored[reader.position()..])?;
-            (Footer::parse(plain.into())?, file, key)
-        } else {
-            let footer = Footer::parse(stored)?;
-            let Some(algorithm) = footer.encryption_algorithm() else {
-                return self.allow_plaintext.then_some((footer, None)).ok_or(Error::NotEncrypted);
+            let plain = file.footer_cipher(&key).open(Module::Footer, reader.rest())?;
+            let (footer, decryptor) =
+                open_columns(&Footer::parse(plain.into())?, &file, &key, &mut keys)?;
+            return Ok((footer, Some(decryptor)));
+        }
+
+        let footer = Footer::parse(stored)?;
+        let Some(algorithm) = footer.encryption_algorithm() else {
+            return if self.allow_plaintext {
+                Ok((footer, None))
+            } else {
+                Err(Error::NotEncrypted)
             };
-            let file = self.context(algorithm)?;
-            let key = keys.get(footer.decode()?.footer_signing_key_metadata, None)?;
-            verify(&footer, &file.cipher(&key, 0, 0))?;
-            (footer, file, key)
         };
-        open_columns(&footer, &file, &key, &mut keys).map(|(footer, file)| (footer, Some(file)))
+        let file = self.context(algorithm)?;
+        let key = keys.get(footer.decode()?.footer_signing_key_metadata, None)?;
+        verify_signature(&footer, &file.footer_cipher(&key))?;
+        let (footer, decryptor) = open_columns(&footer, &file, &key, &mut keys)?;
+        Ok((footer, Some(decryptor)))
     }
 
     fn context(&self, algorithm: EncryptionAlgorithm<'_>) -> Result<FileContext, Error> {
@@ -121,7 +127,7 @@ impl fmt::Debug for Decryption {
     }
 }
 
-fn verify(footer: &Footer, cipher: &ChunkCipher) -> Result<(), Error> {
+fn verify_signature(footer: &Footer, cipher: &ChunkCipher) -> Result<(), Error> {
     let stored = footer.signature();
     let signed = &footer.bytes()[..footer.bytes().len() - stored.len()];
     let expected = cipher.signature(*stored.first_chunk().ok_or(Error::Signature)?, signed)?;
@@ -129,20 +135,22 @@ fn verify(footer: &Footer, cipher: &ChunkCipher) -> Result<(), Error> {
 }
 
 /// The keys of one file, each asked for once.
-struct Keys<'a> {
+struct FileKeys<'a> {
     source: &'a KeySource,
-    outside: &'a dyn Fn() -> Result<&'a HashMap<String, String>, Error>,
+    /// Gives the key material that the writer kept in a separate file.
+    external: &'a dyn Fn() -> Result<&'a HashMap<String, String>, Error>,
+    /// The answer for each key's metadata and column.
     known: HashMap<(Vec<u8>, Option<String>), Result<Key, Error>>,
 }
 
-impl Keys<'_> {
+impl FileKeys<'_> {
     fn get(&mut self, metadata: Option<&[u8]>, column: Option<String>) -> Result<Key, Error> {
         let metadata = metadata.unwrap_or_default();
         let part = if column.is_some() { "column" } else { "footer" };
         let failed = |error: KeyError| Error::KeySource(error.into());
         let known =
             self.known.entry((metadata.into(), column)).or_insert_with_key(|(_, column)| {
-                let metadata = &*key_material::resolve(metadata, self.outside)?;
+                let metadata = &*key_material::resolve(metadata, self.external)?;
                 let key = (self.source)(&KeyRequest { metadata, column: column.as_deref() });
                 key.map_err(failed)?
                     .ok_or_else(|| Error::NoKey { part, name: key_material::name(metadata) })
@@ -160,8 +168,11 @@ pub struct FileDecryptor {
 impl FileDecryptor {
     /// `None` for a chunk that is not encrypted, and an error if its key is missing or wrong.
     pub fn chunk(&self, row_group: usize, column: usize) -> Result<Option<&ChunkCipher>, Error> {
-        let chunk = self.row_groups.get(row_group).and_then(|chunks| chunks.get(column));
-        chunk.map_or(Ok(None), |chunk| chunk.as_ref().map(Option::as_ref).map_err(Error::clone))
+        match self.row_groups.get(row_group).and_then(|chunks| chunks.get(column)) {
+            Some(Ok(cipher)) => Ok(cipher.as_ref()),
+            Some(Err(error)) => Err(error.clone()),
+            None => Ok(None),
+        }
     }
 }
 
@@ -171,7 +182,7 @@ fn open_columns(
     footer: &Footer,
     file: &FileContext,
     footer_key: &Key,
-    keys: &mut Keys<'_>,
+    keys: &mut FileKeys<'_>,
 ) -> Result<(Footer, FileDecryptor), Error> {
     let mut row_groups = Vec::new();
     let mut opened = Vec::new();

@@ -6,8 +6,8 @@ use lamella_file_metadata::thrift::{
 use lamella_file_metadata::{self as metadata, ColumnMetaData, FileMetaData, Thrift};
 use lamella_schema::Schema;
 
+use crate::cipher::FileContext;
 use crate::key::random;
-use crate::module::FileContext;
 use crate::{Algorithm, ChunkCipher, Error, Key, Module};
 
 /// How to encrypt files.
@@ -75,21 +75,21 @@ impl Encryption {
 
     /// Begins one file. Where several paths cover a column, the longest decides.
     pub fn start(&self, schema: &Schema) -> Result<FileEncryptor, Error> {
-        let paths: Vec<_> = schema.columns().map(|column| column.path().join(".")).collect();
+        let paths: Vec<_> = schema.columns().map(|column| column.path()).collect();
         let mut columns = vec![Protection::FooterKey; paths.len()];
         let mut rules: Vec<_> = self.columns.iter().collect();
-        rules.sort_by_key(|(path, _)| path.len());
-        for (path, protection) in rules {
-            let mut covered = schema.columns().enumerate().filter(|(index, column)| {
-                // The path must end where a name does, and names may hold dots.
-                let mut ends = column.path().into_iter().scan(0, |end, name| {
-                    *end += name.len() + 1;
-                    Some(*end - 1)
-                });
-                paths[*index].starts_with(path) && ends.any(|end| end == path.len())
-            });
-            let first = covered.next().ok_or_else(|| Error::NoSuchColumn(path.clone()))?;
-            covered.chain([first]).for_each(|(index, _)| columns[index] = protection.clone());
+        rules.sort_by_key(|(dotted, _)| dotted.len());
+        for (dotted, protection) in rules {
+            let mut covers_any = false;
+            for (path, column) in paths.iter().zip(&mut columns) {
+                if covers(dotted, path) {
+                    *column = protection.clone();
+                    covers_any = true;
+                }
+            }
+            if !covers_any {
+                return Err(Error::NoSuchColumn(dotted.clone()));
+            }
         }
         let id = random()?;
         let aad = [self.aad_prefix.as_deref().unwrap_or_default(), &id].concat().into();
@@ -98,7 +98,20 @@ impl Encryption {
     }
 }
 
+/// Whether `dotted` names the column at `path`, or a group above it. A name may itself hold dots.
+fn covers(mut dotted: &str, path: &[&str]) -> bool {
+    for name in path {
+        match dotted.strip_prefix(name) {
+            Some("") => return true,
+            Some(rest) if rest.starts_with('.') => dotted = &rest[1..],
+            _ => break,
+        }
+    }
+    false
+}
+
 impl Algorithm {
+    /// The algorithm as a footer states it.
     pub(crate) fn stating(self, parameters: AesGcm<'_>) -> EncryptionAlgorithm<'_> {
         match self {
             Self::Gcm => EncryptionAlgorithm::AesGcmV1(parameters),
@@ -144,7 +157,7 @@ impl FileEncryptor {
             supply_aad_prefix: Some(aad_prefix.is_some() && !store_aad_prefix),
         });
         let start = out.len();
-        let cipher = self.file.cipher(footer_key, 0, 0);
+        let cipher = self.file.footer_cipher(footer_key);
         let key_metadata = footer_key.metadata();
         if self.settings.plaintext_footer {
             footer.encryption_algorithm = Some(encryption_algorithm);
@@ -180,6 +193,7 @@ impl FileEncryptor {
         Ok(all)
     }
 
+    /// Says in `footer` how each chunk is encrypted, and puts the `sealed` metadata in place of the plain.
     fn hide_columns<'a>(&'a self, footer: &mut FileMetaData<'a>, sealed: &'a [Vec<u8>]) {
         let mut sealed = sealed.iter();
         for (ordinal, group) in footer.row_groups.iter_mut().enumerate() {
@@ -208,7 +222,8 @@ impl FileEncryptor {
     }
 }
 
-/// Keeps only what a reader needs to step over the chunk, so that a new field is hidden too.
+/// Keeps only what a reader needs to step over the chunk. It lists the fields that may show, so that
+/// any field that the format gains is hidden.
 fn without_statistics(all: ColumnMetaData<'_>) -> ColumnMetaData<'_> {
     ColumnMetaData {
         physical_type: all.physical_type,

@@ -8,11 +8,11 @@ pub type KeyError = Box<dyn std::error::Error + Send + Sync>;
 /// Why a file could not be decrypted or encrypted. None of these holds a key.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
     #[error("a key has 16, 24 or 32 bytes, not {0}")]
     KeyLength(usize),
-    #[error("no key was given for the {part}{}", name.as_ref().map(|it| format!(", which needs the key {it:?}")).unwrap_or_default())]
+    #[error("no key was given for the {part}{}", which_key(.name))]
     NoKey { part: &'static str, name: Option<String> },
     #[error("could not get a key: {0}")]
     KeySource(Arc<dyn std::error::Error + Send + Sync>),
@@ -52,6 +52,10 @@ pub enum Error {
     Cipher(#[from] aws_lc_rs::error::Unspecified),
     #[error(transparent)]
     Footer(#[from] lamella_file_metadata::Error),
+}
+
+fn which_key(name: &Option<String>) -> String {
+    name.as_ref().map(|name| format!(", which needs the key {name:?}")).unwrap_or_default()
 }
 
 impl From<lamella_thrift_compact::Error> for Error {

@@ -26,6 +26,7 @@ struct Secret {
     bytes: Zeroizing<Vec<u8>>,
     gcm: LessSafeKey,
     ctr: DecryptingKey,
+    /// How many nonces the key has given.
     nonces: AtomicU64,
 }
 
@@ -49,7 +50,13 @@ impl Key {
 
     /// A random 128-bit key.
     pub fn generate() -> Result<Self, Error> {
-        Self::new(&*Zeroizing::new(random::<16>()?))
+        Self::generate_of(16)
+    }
+
+    /// A random key of `len` bytes.
+    pub(crate) fn generate_of(len: usize) -> Result<Self, Error> {
+        let bytes = Zeroizing::new(random::<32>()?);
+        Self::new(bytes.get(..len).ok_or(Error::KeyLength(len))?)
     }
 
     /// Sets what a file stores in the clear to tell its readers which key this is.
@@ -66,7 +73,7 @@ impl Key {
         &self.secret.bytes
     }
 
-    /// Random nonces are only unlikely enough to repeat among 2^32 of them.
+    /// A random nonce. A key gives at most 2^32, since more would be too likely to hold two alike.
     pub(crate) fn nonce(&self) -> Result<[u8; NONCE], Error> {
         if self.secret.nonces.fetch_add(1, Ordering::Relaxed) >= 1 << 32 {
             return Err(Error::KeyWornOut);
@@ -108,8 +115,9 @@ impl Key {
         let mut iv = 1u128.to_be_bytes();
         iv[..NONCE].copy_from_slice(nonce);
         self.secret.ctr.decrypt(first_out, DecryptionContext::Iv128(iv.into()))?;
-        // GCM is CTR from a counter of 2, and a tag. Only the library's GCM has wide vectors, which
-        // make it the quicker even so. The tag could give away the hash key, so it is wiped.
+        // GCM is CTR from a counter of 2, followed by a tag. The library's GCM runs on wider vectors
+        // than its CTR, and so is faster for the later blocks even though it computes that tag. The
+        // tag could give away the hash key, so it is wiped.
         let nonce = Nonce::try_assume_unique_for_key(nonce)?;
         let mut tag = Zeroizing::new([0; TAG]);
         let gcm = &self.secret.gcm;
@@ -126,21 +134,5 @@ pub(crate) fn random<const N: usize>() -> Result<[u8; N], Error> {
 impl fmt::Debug for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Key(..)")
-    }
-}
-
-#[test]
-fn ctr_is_that_of_the_library_at_every_length() {
-    for bytes in [&[7; 16][..], &[8; 24], &[9; 32]] {
-        let key = Key::new(bytes).unwrap();
-        let mut iv = 1u128.to_be_bytes();
-        iv[..NONCE].fill(3);
-        for len in (0..70).chain([5000]) {
-            let mut text = Vec::from_iter((0..len).map(|at| at as u8));
-            let mut out = vec![0; len];
-            key.apply_ctr(&iv[..NONCE], &text, &mut out).unwrap();
-            key.secret.ctr.decrypt(&mut text, DecryptionContext::Iv128(iv.into())).unwrap();
-            assert_eq!(out, text);
-        }
     }
 }

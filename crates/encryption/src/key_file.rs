@@ -51,28 +51,29 @@ impl KeyFile {
                 format!("{place}: it is not JSON in UTF-8")
             })
         })?;
-        let keys = std::mem::take(&mut settings.keys).into_iter().map(|(name, digits)| {
+        let mut keys = BTreeMap::new();
+        for (name, digits) in std::mem::take(&mut settings.keys) {
             let bytes = hex::decode(digits.trim()).map(Zeroizing::new);
             let key = bytes.ok().and_then(|bytes| Key::new(&bytes).ok());
             let wrong = || Error::KeyFile("a key is not 32, 48 or 64 hexadecimal digits".into());
-            Ok((name, key.ok_or_else(wrong)?))
-        });
-        let file = Self { keys: keys.collect::<Result<_, Error>>()?, settings };
-        let names = file.settings.columns.values().chain([&file.settings.footer]).flatten();
-        if file.keys.is_empty() || !names.into_iter().all(|name| file.keys.contains_key(name)) {
+            keys.insert(name, key.ok_or_else(wrong)?);
+        }
+        let mut names_in_use = settings.columns.values().flatten().chain(&settings.footer);
+        if keys.is_empty() || !names_in_use.all(|name| keys.contains_key(name)) {
             let cause = "keys must have a key, and every name that footer and columns use";
             return Err(Error::KeyFile(cause.into()));
         }
-        Ok(file)
+        Ok(Self { keys, settings })
     }
 
     /// Reads files that name these keys, or whose keys these wrap. Where a file names no key,
     /// `footer` and `columns` say which it is.
     pub fn decryption(&self) -> Decryption {
         let file = self.clone();
-        let decryption = Decryption::new(move |request| file.find(request));
-        let decryption =
-            self.settings.aad_prefix.clone().into_iter().fold(decryption, Decryption::aad_prefix);
+        let mut decryption = Decryption::new(move |request| file.find(request));
+        if let Some(prefix) = &self.settings.aad_prefix {
+            decryption = decryption.aad_prefix(prefix.clone());
+        }
         decryption.allow_plaintext(self.settings.allow_plaintext)
     }
 
@@ -85,18 +86,15 @@ impl KeyFile {
             return self.keys.get(name).map(unwrap).transpose();
         }
         let named = str::from_utf8(request.metadata).ok().and_then(|name| self.keys.get(name));
-        let assigned = || match request.column {
-            None => self.footer(),
-            Some(path) => {
-                let parents = path.rmatch_indices('.').map(|(dot, _)| &path[..dot]);
-                [path]
-                    .into_iter()
-                    .chain(parents)
-                    .find_map(|it| self.settings.columns.get(it))?
-                    .as_ref()
-            }
-        };
-        Ok(named.or_else(|| self.keys.get(assigned()?)).cloned())
+        Ok(named.or_else(|| self.keys.get(self.assigned_to(request.column)?)).cloned())
+    }
+
+    /// The name of the key that the settings give to the column at a dotted path, or to the footer.
+    fn assigned_to(&self, column: Option<&str>) -> Option<&String> {
+        let Some(path) = column else { return self.footer() };
+        let parents = path.rmatch_indices('.').map(|(dot, _)| &path[..dot]);
+        let mut innermost_first = [path].into_iter().chain(parents);
+        innermost_first.find_map(|path| self.settings.columns.get(path))?.as_ref()
     }
 
     /// The name of the footer's key, which a file of one key need not state.
@@ -123,9 +121,12 @@ impl KeyFile {
         if let Some(prefix) = aad_prefix {
             encryption = encryption.aad_prefix(prefix.clone(), store_aad_prefix.unwrap_or(true));
         }
-        columns.iter().try_fold(encryption, |encryption, (path, name)| match name {
-            Some(name) => Ok(encryption.column(path, key(name, false)?)),
-            None => Ok(encryption.plaintext_column(path)),
-        })
+        for (path, name) in columns {
+            encryption = match name {
+                Some(name) => encryption.column(path, key(name, false)?),
+                None => encryption.plaintext_column(path),
+            };
+        }
+        Ok(encryption)
     }
 }

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod cipher;
 mod decrypt;
 mod encrypt;
 mod error;
@@ -8,9 +9,10 @@ mod key_file;
 pub mod key_material;
 mod module;
 
+pub use cipher::ChunkCipher;
 pub use decrypt::{Decryption, FileDecryptor, KeyRequest};
 pub use encrypt::{Encryption, FileEncryptor};
 pub use error::{Error, KeyError};
 pub use key::Key;
 pub use key_file::KeyFile;
-pub use module::{Algorithm, ChunkCipher, Module, sealed_len};
+pub use module::{Algorithm, Module, sealed_len};

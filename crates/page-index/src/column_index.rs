@@ -8,12 +8,12 @@ lamella_thrift_compact::thrift_enum! {
     /// Whether both the minima and the maxima are sorted. Sorted pages may still overlap.
     #[derive(Default)]
     pub enum BoundaryOrder {
-        /// Neither way.
+        /// The pages are in no order.
         #[default]
         0: Unordered as "UNORDERED",
-        /// None is below the one before.
+        /// No bound is below that of the page before.
         1: Ascending as "ASCENDING",
-        /// None is above the one before.
+        /// No bound is above that of the page before.
         2: Descending as "DESCENDING",
     }
 }
@@ -51,12 +51,18 @@ impl<'a> ColumnIndex<'a> {
     /// The index of `pages`, whose bounds sort by `order`. A count is kept if every page has it.
     pub fn new(pages: &[PageBounds<'a>], order: impl Fn(&[u8], &[u8]) -> Ordering) -> Self {
         let bounds = || pages.iter().filter_map(|page| page.bounds);
-        let never =
-            |step| bounds().is_sorted_by(|a, b| order(a.0, b.0) != step && order(a.1, b.1) != step);
-        let boundary_order = match (never(Ordering::Greater), never(Ordering::Less)) {
-            (true, _) => BoundaryOrder::Ascending,
-            (_, true) => BoundaryOrder::Descending,
-            _ => BoundaryOrder::Unordered,
+        // Whether neither bound of any page compares with that of the next page as `forbidden`.
+        let never = |forbidden| {
+            bounds().is_sorted_by(|(min, max), (next_min, next_max)| {
+                order(min, next_min) != forbidden && order(max, next_max) != forbidden
+            })
+        };
+        let boundary_order = if never(Ordering::Greater) {
+            BoundaryOrder::Ascending
+        } else if never(Ordering::Less) {
+            BoundaryOrder::Descending
+        } else {
+            BoundaryOrder::Unordered
         };
         let (min_values, max_values) =
             pages.iter().map(|page| page.bounds.unwrap_or_default()).unzip();

@@ -1,7 +1,7 @@
 /// Why an index cannot be relied on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
     #[error("the page index does not parse: {0}")]
     Thrift(#[from] lamella_thrift_compact::Error),

@@ -39,6 +39,7 @@ impl OffsetIndex {
     /// Whatever comes before the first is the dictionary.
     pub fn pages(&self, chunk: Range<u64>, rows: u64) -> Result<Vec<Page>, Error> {
         let mut pages = Vec::with_capacity(self.page_locations.len());
+        // Each page ends where the next one starts, so they are checked from the last to the first.
         let mut end = chunk.end;
         let mut end_row = rows;
         for (page, location) in self.page_locations.iter().enumerate().rev() {
@@ -54,7 +55,8 @@ impl OffsetIndex {
                 return Err(Error::Rows { page });
             }
             pages.push(Page { bytes: start..end, rows: first_row..end_row });
-            (end, end_row) = (start, first_row);
+            end = start;
+            end_row = first_row;
         }
         pages.reverse();
         if end_row == 0 { Ok(pages) } else { Err(Error::Rows { page: 0 }) }

@@ -73,3 +73,29 @@ fn impossible_null_pages_and_uneven_lists_are_refused() {
     }
     assert_eq!(index.pages(&pages[..2], true), Err(Error::Lengths { pages: 2 }));
 }
+
+#[test]
+fn any_pages_that_tile_a_chunk_come_back() {
+    lamella_exam::check(|sizes: Vec<(u16, u16)>| {
+        let mut index = OffsetIndex::default();
+        let mut pages = Vec::new();
+        let mut offset = 4;
+        let mut row = 0;
+        for (bytes, rows) in sizes {
+            let page = Page {
+                bytes: offset..offset + u64::from(bytes) + 1,
+                rows: row..row + u64::from(rows) + 1,
+            };
+            index.page_locations.push(PageLocation {
+                offset: offset as i64,
+                compressed_page_size: i32::from(bytes) + 1,
+                first_row_index: row as i64,
+            });
+            offset = page.bytes.end;
+            row = page.rows.end;
+            pages.push(page);
+        }
+        let (parsed, _) = OffsetIndex::parse(&index.to_bytes()).unwrap();
+        assert_eq!(parsed.pages(4..offset, row), Ok(pages));
+    });
+}

@@ -37,7 +37,8 @@ impl LogicalType {
             Self::Timestamp(timestamp) => &Self::timestamp(timestamp.unit, true),
             other => other,
         };
-        EQUIVALENTS.iter().find(|(_, logical)| logical == equivalent).map(|pair| pair.0)
+        let (converted, _) = EQUIVALENTS.iter().find(|(_, logical)| logical == equivalent)?;
+        Some(*converted)
     }
 
     /// Whether this can annotate a leaf of that type and length, or (given `None`) a group.
@@ -52,14 +53,15 @@ impl LogicalType {
             Self::Geometry(_) | Self::Geography(_) => physical == ByteArray,
             Self::Decimal(_) => matches!(physical, Int32 | Int64 | ByteArray | FixedLenByteArray),
             Self::Date => physical == Int32,
-            Self::Time(t) => {
-                matches!((t.unit, physical), (Millis, Int32) | (Micros | Nanos, Int64))
+            Self::Time(time) => {
+                matches!((time.unit, physical), (Millis, Int32) | (Micros | Nanos, Int64))
             }
-            Self::Timestamp(t) => {
-                matches!(t.unit, Millis | Micros | Nanos) && (physical == Int64 || fixed(12))
+            Self::Timestamp(timestamp) => {
+                matches!(timestamp.unit, Millis | Micros | Nanos)
+                    && (physical == Int64 || fixed(12))
             }
-            Self::Integer(i) => {
-                matches!((i.bit_width, physical), (8 | 16 | 32, Int32) | (64, Int64))
+            Self::Integer(integer) => {
+                matches!((integer.bit_width, physical), (8 | 16 | 32, Int32) | (64, Int64))
             }
             Self::Interval => fixed(12),
             Self::Uuid => fixed(16),
@@ -75,7 +77,8 @@ impl SchemaElement<'_> {
     #[must_use]
     pub fn annotated(mut self, logical_type: LogicalType) -> Self {
         if let LogicalType::Decimal(decimal) = logical_type {
-            (self.precision, self.scale) = (Some(decimal.precision), Some(decimal.scale));
+            self.precision = Some(decimal.precision);
+            self.scale = Some(decimal.scale);
         }
         // The converted types of timestamps are for INT64 alone.
         let is_wide = matches!(logical_type, LogicalType::Timestamp(_))
@@ -95,7 +98,8 @@ impl SchemaElement<'_> {
             Some(logical) if fits(logical) => Some(logical.clone()),
             // A union with no member set says nothing.
             None | Some(LogicalType::Unknown(0)) => self.converted_meaning().filter(fits),
-            // A group keeps its shape; a leaf's values may mean anything.
+            // Under an unknown logical type a group is still a list or a map if its converted type
+            // says so. But the values of a leaf may then mean anything.
             Some(_) => self.converted_meaning().filter(|old| physical_type.is_none() && fits(old)),
         }
     }
@@ -109,7 +113,8 @@ impl SchemaElement<'_> {
             // Arrow C++ marked its null columns so before there was a logical type for them.
             ConvertedType::Unknown(24) => Some(LogicalType::Null),
             converted => {
-                EQUIVALENTS.iter().find(|pair| pair.0 == converted).map(|pair| pair.1.clone())
+                let (_, logical) = EQUIVALENTS.iter().find(|(other, _)| *other == converted)?;
+                Some(logical.clone())
             }
         }
     }

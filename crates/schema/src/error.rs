@@ -5,7 +5,7 @@ use crate::MAX_DEPTH;
 /// Why a list of elements is not a schema.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
     #[error(transparent)]
     Thrift(#[from] lamella_thrift_compact::Error),

@@ -3,8 +3,9 @@
 use std::ops::{Deref, Range};
 use std::{fmt, iter, ptr};
 
-use crate::tree::{Annotation, Node};
-use crate::{LogicalType, PhysicalType, Repetition, Schema, SchemaElement};
+use crate::element::{PhysicalType, Repetition, SchemaElement};
+use crate::logical_type::LogicalType;
+use crate::tree::{Annotation, Node, Schema};
 
 /// A group or a leaf.
 #[derive(Clone, Copy)]
@@ -16,6 +17,36 @@ pub struct Field<'s> {
 /// A leaf: a [`Field`] that has values, and a chunk in each row group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Column<'s>(pub(crate) Field<'s>);
+
+impl Schema {
+    /// The elements to write for this schema.
+    pub fn elements(&self) -> impl ExactSizeIterator<Item = SchemaElement<'_>> {
+        (0..self.nodes.len() as u32).map(|node| Field::new(self, node).element())
+    }
+
+    /// The group that holds the top-level fields.
+    #[inline]
+    pub fn root(&self) -> Field<'_> {
+        Field::new(self, 0)
+    }
+
+    /// The leaves, in the order of each row group's chunks.
+    #[inline]
+    pub fn columns(
+        &self,
+    ) -> impl ExactSizeIterator<Item = Column<'_>> + DoubleEndedIterator + Clone {
+        self.leaves.iter().map(|&node| Column(Field::new(self, node)))
+    }
+
+    /// The leaf numbered `index`.
+    ///
+    /// # Panics
+    /// If there are not that many.
+    #[inline]
+    pub fn column(&self, index: usize) -> Column<'_> {
+        Column(Field::new(self, self.leaves[index]))
+    }
+}
 
 impl<'s> Field<'s> {
     #[inline]
@@ -135,11 +166,11 @@ impl<'s> Field<'s> {
             repetition_type: self.parent().map(|_| node.repetition),
             name: self.name().into(),
             num_children: node.physical_type.is_none().then_some(node.child_count as i32),
-            converted_type: annotation.and_then(|a| a.converted_type),
-            scale: annotation.and_then(|a| a.scale),
-            precision: annotation.and_then(|a| a.precision),
+            converted_type: annotation.and_then(|stored| stored.converted_type),
+            scale: annotation.and_then(|stored| stored.scale),
+            precision: annotation.and_then(|stored| stored.precision),
             field_id: node.field_id,
-            logical_type: annotation.and_then(|a| a.logical_type.clone()),
+            logical_type: annotation.and_then(|stored| stored.logical_type.clone()),
         }
     }
 }

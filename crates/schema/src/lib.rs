@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod annotation;
+mod builder;
 mod element;
 mod error;
 mod field;

@@ -7,19 +7,19 @@ use crate::{Field, LogicalType, PhysicalType, Schema, TimeType, TimestampType};
 impl Display for Schema {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "message {}", Printable(self.root().name()))?;
-        children(self.root(), 0, f)
+        write_children(self.root(), 0, f)
     }
 }
 
-fn children(group: Field<'_>, indent: usize, f: &mut Formatter<'_>) -> fmt::Result {
+fn write_children(group: Field<'_>, indent: usize, f: &mut Formatter<'_>) -> fmt::Result {
     writeln!(f, " {{")?;
     for child in group.children() {
-        field(child, indent + 2, f)?;
+        write_field(child, indent + 2, f)?;
     }
     write!(f, "{:indent$}}}", "")
 }
 
-fn field(field: Field<'_>, indent: usize, f: &mut Formatter<'_>) -> fmt::Result {
+fn write_field(field: Field<'_>, indent: usize, f: &mut Formatter<'_>) -> fmt::Result {
     let kind = match field.as_column().map(|column| (column.physical_type(), column.type_length()))
     {
         None => "group".into(),
@@ -41,7 +41,7 @@ fn field(field: Field<'_>, indent: usize, f: &mut Formatter<'_>) -> fmt::Result 
     }
     match field.as_column() {
         Some(_) => f.write_char(';')?,
-        None => children(field, indent, f)?,
+        None => write_children(field, indent, f)?,
     }
     writeln!(f)
 }
@@ -57,7 +57,7 @@ impl Display for LogicalType {
                 write!(f, "({},{is_adjusted_to_utc})", unit.name().unwrap_or("UNRECOGNIZED"))
             }
             Self::Variant(variant) => {
-                variant.specification_version.map_or(Ok(()), |v| write!(f, "({v})"))
+                variant.specification_version.map_or(Ok(()), |version| write!(f, "({version})"))
             }
             Self::Geometry(geometry) => {
                 geometry.crs.as_ref().map_or(Ok(()), |crs| write!(f, "({})", Printable(crs)))
@@ -80,9 +80,15 @@ struct Printable<'a>(&'a str);
 
 impl Display for Printable<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| {
-            let reorders = matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-            if c.is_control() || reorders { c.escape_default().fmt(f) } else { f.write_char(c) }
-        })
+        for character in self.0.chars() {
+            let reorders_text =
+                matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+            if character.is_control() || reorders_text {
+                character.escape_default().fmt(f)?;
+            } else {
+                f.write_char(character)?;
+            }
+        }
+        Ok(())
     }
 }

@@ -100,3 +100,32 @@ fn malformed_trees_are_errors() {
     deep.insert(0, root(1));
     assert!(matches!(Schema::from_elements(deep), Err(Error::TooDeep { .. })));
 }
+
+#[test]
+fn any_tree_survives_its_elements_and_counts_its_levels() {
+    // Each pair is a repetition and a number of children. Leaves fill up what is left open.
+    lamella_exam::check(|shapes: Vec<(u8, u8)>| {
+        let mut elements = vec![E::group("root", Required, 3)];
+        let mut shapes = shapes.into_iter();
+        let mut missing = 3;
+        while missing > 0 {
+            let (repetition, children) = shapes.next().unwrap_or_default();
+            let repetition = [Required, Optional, Repeated][usize::from(repetition % 3)];
+            let children = i32::from(children % 3);
+            elements.push(match children {
+                0 => E::leaf("leaf", repetition, Int32),
+                _ => E::group("group", repetition, children),
+            });
+            missing += children - 1;
+        }
+        let schema = Schema::from_elements(elements.clone()).unwrap();
+        assert_eq!(schema.elements().collect::<Vec<_>>()[1..], elements[1..]);
+        for (index, column) in schema.columns().enumerate() {
+            let optional = column.ancestry().filter(|field| field.repetition() != Required);
+            let repeated = column.ancestry().filter(|field| field.is_repeated());
+            assert_eq!(usize::from(column.max_definition()), optional.count());
+            assert_eq!(usize::from(column.max_repetition()), repeated.count());
+            assert!(column.ancestry().all(|field| field.column_range().contains(&index)));
+        }
+    });
+}

@@ -26,12 +26,12 @@ pub struct Spans {
     /// For each value wanted, the bits that it is made from.
     pub values: Vec<Vec<Range<usize>>>,
     wanted: Range<usize>,
-    /// The byte that the codec at work counts from.
+    /// The byte from which offsets are counted at present. [`Spans::within`] moves it.
     origin: usize,
 }
 
 impl Spans {
-    /// Nothing yet of the values numbered `wanted`.
+    /// Starts an empty description, in which the places of the values numbered `wanted` are kept.
     pub fn new(wanted: Range<usize>) -> Self {
         Self { values: vec![Vec::new(); wanted.len()], wanted, ..Self::default() }
     }

@@ -1,7 +1,9 @@
+//! Reading the parts of the protocol: headers, integers and bytes.
+
 use integer_encoding::VarInt;
 
-use crate::wire::{LONG_LIST, STOP, TRUE};
-use crate::{Error, FieldHeader, MAX_DEPTH, Thrift, WireType};
+use crate::error::Error;
+use crate::wire::{FieldHeader, LONG_LIST, MAX_DEPTH, STOP, TRUE, WireType};
 
 /// A cursor over compact-protocol bytes.
 #[derive(Clone, Debug)]
@@ -34,18 +36,6 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub fn rest(&self) -> &'a [u8] {
         self.input.get(self.position..).unwrap_or_default()
-    }
-
-    /// Reads one value.
-    #[inline]
-    pub fn read<T: Thrift<'a>>(&mut self) -> Result<T, Error> {
-        T::read(self)
-    }
-
-    /// Reads the value of `field` if it is a `T`, and otherwise skips it.
-    #[inline]
-    pub fn read_field<T: Thrift<'a>>(&mut self, field: FieldHeader) -> Result<Option<T>, Error> {
-        T::read_field(self, field)
     }
 
     /// The header of a struct's next field, or `None` at its end.

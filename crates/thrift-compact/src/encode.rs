@@ -1,6 +1,8 @@
+//! Writing the parts of the protocol: structs, integers, bytes and lists.
+
 use integer_encoding::VarInt;
 
-use crate::Thrift;
+use crate::thrift::Thrift;
 use crate::wire::{LONG_LIST, STOP};
 
 /// Appends a struct, one field at a time.
@@ -64,5 +66,7 @@ pub(crate) fn list<'a, 'e, T: Thrift<'a> + 'e>(
     if short_len == LONG_LIST {
         varint(elements.len() as u64, output);
     }
-    elements.for_each(|element| element.write(output));
+    for element in elements {
+        element.write(output);
+    }
 }

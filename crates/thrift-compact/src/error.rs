@@ -5,7 +5,7 @@ use crate::MAX_DEPTH;
 /// Why bytes are not the Thrift value they should be. Offsets count from the start of the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
     #[error("the bytes end in the middle of a Thrift value")]
     Truncated,

@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use crate::{Error, FieldHeader, Reader, WireType};
 
-/// Is told which bits of a skipped value had no say in where it ends.
-pub(crate) trait Payload {
+/// Learns which bits of a skipped value are payload: they do not affect where the value ends.
+pub(crate) trait PayloadObserver {
+    /// The `bits` of each of `bytes` are payload.
     fn mark(&mut self, bytes: Range<usize>, bits: u8);
 }
 
-impl Payload for () {
+/// For a plain skip, which observes nothing.
+impl PayloadObserver for () {
     #[inline(always)]
     fn mark(&mut self, _: Range<usize>, _: u8) {}
 }
@@ -27,48 +29,61 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    fn skip_value(&mut self, wire_type: WireType, payload: &mut impl Payload) -> Result<(), Error> {
+    fn skip_value(
+        &mut self,
+        wire_type: WireType,
+        observer: &mut impl PayloadObserver,
+    ) -> Result<(), Error> {
         let len = match wire_type {
             WireType::I16 | WireType::I32 | WireType::I64 => {
                 let start = self.position();
                 while self.byte()? >= 0x80 {}
-                payload.mark(start..self.position(), 0x7F);
+                observer.mark(start..self.position(), 0x7F);
                 return Ok(());
             }
-            WireType::Struct => return self.skip_struct(payload),
-            WireType::List | WireType::Set => return self.skip_list(payload),
-            WireType::Map => return self.skip_map(payload),
+            WireType::Struct => return self.skip_struct(observer),
+            WireType::List | WireType::Set => return self.skip_list(observer),
+            WireType::Map => return self.skip_map(observer),
             WireType::Binary => self.length()?,
             WireType::Bool | WireType::I8 => 1,
             WireType::Double => 8,
             WireType::Uuid => 16,
         };
         self.bytes(len)?;
-        payload.mark(self.position() - len..self.position(), 0xFF);
+        observer.mark(self.position() - len..self.position(), 0xFF);
         Ok(())
     }
 
-    pub(crate) fn skip_struct(&mut self, payload: &mut impl Payload) -> Result<(), Error> {
+    pub(crate) fn skip_struct(&mut self, observer: &mut impl PayloadObserver) -> Result<(), Error> {
         self.nested(|reader| {
             while let Some(field) = reader.next_field(&mut 0)? {
                 if field.wire_type != WireType::Bool {
-                    reader.skip_value(field.wire_type, payload)?;
+                    reader.skip_value(field.wire_type, observer)?;
                 }
             }
             Ok(())
         })
     }
 
-    fn skip_list(&mut self, payload: &mut impl Payload) -> Result<(), Error> {
+    fn skip_list(&mut self, observer: &mut impl PayloadObserver) -> Result<(), Error> {
         let (len, element) = self.list_header()?;
-        self.nested(|reader| (0..len).try_for_each(|_| reader.skip_value(element, payload)))
+        self.nested(|reader| {
+            for _ in 0..len {
+                reader.skip_value(element, observer)?;
+            }
+            Ok(())
+        })
     }
 
     #[cold]
-    fn skip_map(&mut self, payload: &mut impl Payload) -> Result<(), Error> {
-        let (len, types) = self.map_header()?;
+    fn skip_map(&mut self, observer: &mut impl PayloadObserver) -> Result<(), Error> {
+        let (len, [key, value]) = self.map_header()?;
         self.nested(|reader| {
-            (0..2 * len).try_for_each(|n| reader.skip_value(types[n % 2], payload))
+            for _ in 0..len {
+                reader.skip_value(key, observer)?;
+                reader.skip_value(value, observer)?;
+            }
+            Ok(())
         })
     }
 }

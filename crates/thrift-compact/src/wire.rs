@@ -1,3 +1,5 @@
+//! The constants of the protocol.
+
 /// How deep collections and undeclared structs may nest.
 pub const MAX_DEPTH: u8 = 64;
 
@@ -12,7 +14,7 @@ pub(crate) const LONG_LIST: u8 = 15;
 /// How a value is laid out, which is all it takes to skip it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-#[allow(missing_docs)]
+#[allow(missing_docs, reason = "the names are Thrift's")]
 pub enum WireType {
     Bool = 1,
     I8 = 3,

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use lamella_exam::{check, check_sized};
 use lamella_thrift_compact::*;
-use quickcheck::{Arbitrary, Gen};
 
 thrift_enum! {
     enum Colour {
@@ -37,25 +37,29 @@ thrift_struct! {
     }
 }
 
-fn sample(g: &mut Gen, depth: u8) -> Sample<'static> {
-    Sample {
-        id: i32::arbitrary(g),
-        flag: bool::arbitrary(g),
-        bytes: Option::<u8>::arbitrary(g).map(|n| &b"\0\xFF\x19\x80abc"[..usize::from(n % 8)]),
-        colour: Option::<i32>::arbitrary(g).map(Colour::from),
-        choice: Option::arbitrary(g).map(|n: Option<_>| n.map_or(Choice::Nothing, Choice::Number)),
-        flags: Option::arbitrary(g),
-        ratio: Option::<i32>::arbitrary(g).map(f64::from),
-        small: Option::arbitrary(g),
-        set: Option::arbitrary(g),
-        map: Option::<i64>::arbitrary(g).map(|n| [("é".into(), n)].into()),
-        uuid: Option::<u8>::arbitrary(g).map(|n| [n; 16]),
-        children: (depth > 0).then(|| vec![sample(g, depth - 1)]),
-    }
-}
+/// What varies in a [`Sample`], in types that quickcheck can make and shrink.
+type Contents = (
+    (i32, bool, Option<u8>, Option<i32>, Option<Option<i32>>),
+    (Option<Vec<bool>>, Option<i32>, Option<i8>, Option<BTreeSet<i16>>, Option<(String, i64)>),
+);
 
-fn samples() -> impl Iterator<Item = Sample<'static>> {
-    (0..200).map(|seed| sample(&mut Gen::from_size_and_seed(20, seed), seed as u8 % 3))
+/// A sample of `contents`, with one nested in it for each of `children`.
+fn sample(contents: &Contents, children: &[Contents]) -> Sample<'static> {
+    let ((id, flag, byte, colour, choice), (flags, ratio, small, set, entry)) = contents.clone();
+    Sample {
+        id,
+        flag,
+        bytes: byte.map(|len| &b"\0\xFF\x19\x80abc"[..usize::from(len % 8)]),
+        colour: colour.map(Colour::from),
+        choice: choice.map(|number| number.map_or(Choice::Nothing, Choice::Number)),
+        flags,
+        ratio: ratio.map(f64::from),
+        small,
+        set,
+        map: entry.map(|entry| [entry].into()),
+        uuid: byte.map(|byte| [byte; 16]),
+        children: children.split_first().map(|(first, rest)| vec![sample(first, rest)]),
+    }
 }
 
 #[test]
@@ -82,7 +86,8 @@ fn a_message_header_round_trips() {
 
 #[test]
 fn reading_skipping_and_describing_agree_with_writing() {
-    for sample in samples() {
+    check_sized(200, 20, |(contents, children): (Contents, Option<Contents>)| {
+        let sample = sample(&contents, children.as_slice());
         let bytes = sample.to_bytes();
         assert_eq!(Sample::parse(&bytes), Ok((sample, bytes.len())));
         assert_eq!(Empty::parse(&bytes), Ok((Empty, bytes.len())));
@@ -90,12 +95,13 @@ fn reading_skipping_and_describing_agree_with_writing() {
         for cut in 0..bytes.len() {
             assert_eq!(Sample::parse(&bytes[..cut]), Err(Error::Truncated));
         }
-    }
+    });
 }
 
 #[test]
 fn a_skimmer_ends_where_a_walk_does_whichever_bit_differs() {
-    for sample in samples().take(30) {
+    check_sized(30, 20, |(contents, children): (Contents, Option<Contents>)| {
+        let sample = sample(&contents, children.as_slice());
         let mut bytes = sample.to_bytes();
         let bits = 8 * bytes.len();
         bytes.extend([0; 300]);
@@ -111,7 +117,7 @@ fn a_skimmer_ends_where_a_walk_does_whichever_bit_differs() {
             }
             bytes[bit / 8] ^= 1 << (bit % 8);
         }
-    }
+    });
 }
 
 #[test]
@@ -160,4 +166,13 @@ fn a_description_has_names_values_and_spans() {
         lines,
         [r#"Some("id") 1 0..2"#, r#"Some("color") BLUE 2..4"#, r#"None "\x1b" 4..7"#]
     );
+}
+
+#[test]
+fn any_bytes_that_can_be_described_are_skipped_to_the_same_end() {
+    check(|bytes: Vec<u8>| {
+        if let Ok(node) = describe::<Empty>(&bytes) {
+            assert_eq!(Empty::parse(&bytes), Ok((Empty, node.span.end)));
+        }
+    });
 }

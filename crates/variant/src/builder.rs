@@ -15,9 +15,12 @@ pub struct Builder {
     depth: usize,
 }
 
+/// An element or a field that has been written.
 #[derive(Clone, Copy, Debug)]
 struct Entry {
+    /// The number of a field's name. It is 0 for an element of an array.
     id: usize,
+    /// Where its value starts in [`Builder::value`].
     start: usize,
 }
 
@@ -25,11 +28,11 @@ struct Entry {
 #[derive(Debug)]
 pub struct Slot<'b>(&'b mut Builder);
 
-/// An array in the making.
+/// An array that is being built.
 #[derive(Debug)]
 pub struct Elements<'b>(&'b mut Builder);
 
-/// An object in the making.
+/// An object that is being built.
 #[derive(Debug)]
 pub struct Fields<'b>(&'b mut Builder);
 
@@ -63,7 +66,10 @@ impl Builder {
         let written = write(Slot(self));
         self.depth -= 1;
         self.entries.truncate(entries);
-        written.inspect_err(|_| self.value.truncate(start))?;
+        if written.is_err() {
+            self.value.truncate(start);
+            return written;
+        }
         if self.value.len() == start {
             primitive::write(&Variant::Null, &mut self.value)?;
         }
@@ -80,9 +86,14 @@ impl Builder {
         let start = self.value.len();
         let first = self.entries.len();
         let written = write(self).and_then(|()| Ok(self.close(basic_type, start, first)?));
-        written.inspect_err(|_| self.value.truncate(start))
+        if written.is_err() {
+            self.value.truncate(start);
+        }
+        written
     }
 
+    /// Puts the header of a container before its values, which are those from the byte `start` and
+    /// the entry `first` on.
     fn close(&mut self, basic_type: u8, start: usize, first: usize) -> Result<(), Error> {
         let Self { names, value, entries, .. } = self;
         let entries = &mut entries[first..];
@@ -90,10 +101,12 @@ impl Builder {
         let offset_width = table::width_of(size)?;
         let is_large = entries.len() > 255;
         let id_width = table::width_of(entries.iter().map(|entry| entry.id).max().unwrap_or(0))?;
-        let flags = u8::from(is_large) << 2;
-        let flags = if basic_type == OBJECT { (flags | (id_width - 1)) << 2 } else { flags };
+        let header = match basic_type {
+            OBJECT => u8::from(is_large) << 4 | (id_width - 1) << 2 | (offset_width - 1),
+            _ => u8::from(is_large) << 2 | (offset_width - 1),
+        };
 
-        value.push((flags | (offset_width - 1)) << 2 | basic_type);
+        value.push(header << 2 | basic_type);
         table::write([entries.len()], if is_large { 4 } else { 1 }, value);
         if basic_type == OBJECT {
             entries.sort_unstable_by_key(|entry| names.get(entry.id));
@@ -104,6 +117,7 @@ impl Builder {
         }
         let offsets = entries.iter().map(|entry| entry.start - start);
         table::write(offsets.chain([size]), offset_width, value);
+        // The header was appended after the values, and now moves before them.
         value[start..].rotate_left(size);
         Ok(())
     }
@@ -114,13 +128,17 @@ impl Slot<'_> {
     pub fn set(self, value: &Variant<'_>) -> Result<(), Error> {
         match value {
             Variant::Array(array) => self.array(|elements| {
-                array.iter().try_for_each(|value| elements.push(|slot| slot.set(&value?)))
+                for element in array.iter() {
+                    elements.push(|slot| slot.set(&element?))?;
+                }
+                Ok(())
             }),
             Variant::Object(object) => self.object(|fields| {
-                object.iter().try_for_each(|field| {
+                for field in object.iter() {
                     let (name, value) = &field?;
-                    fields.push(name, |slot| slot.set(value))
-                })
+                    fields.push(name, |slot| slot.set(value))?;
+                }
+                Ok(())
             }),
             _ => primitive::write(value, &mut self.0.value),
         }

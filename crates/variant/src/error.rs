@@ -1,7 +1,7 @@
 /// Why bytes are not a Variant, or a value cannot become one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
     #[error("Variant metadata has version {0}; only version 1 is known")]
     Version(u8),

@@ -47,20 +47,24 @@ impl<'a> Metadata<'a> {
     }
 }
 
-/// Metadata in the making. Names are numbered in order of first use.
+/// Metadata that is being built. Names are numbered in order of first use.
 #[derive(Debug, Default)]
 pub(crate) struct Names {
     joined: String,
+    /// Where each name ends in `joined`.
     ends: Vec<usize>,
+    /// The hash and the number of each name.
     ids: HashTable<(u64, usize)>,
     hasher: DefaultHashBuilder,
 }
 
 impl Names {
     pub fn get(&self, id: usize) -> &str {
-        &self.joined[id.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[id]]
+        let start = if id == 0 { 0 } else { self.ends[id - 1] };
+        &self.joined[start..self.ends[id]]
     }
 
+    /// The number of `name`, which is added if it is new.
     pub fn id(&mut self, name: &str) -> usize {
         let hash = self.hasher.hash_one(name);
         if let Some(&(_, id)) = self.ids.find(hash, |&(_, id)| self.get(id) == name) {
@@ -76,7 +80,8 @@ impl Names {
     pub fn write(&self, out: &mut Vec<u8>) -> Result<(), Error> {
         let width = table::width_of(self.joined.len().max(self.ends.len()))?;
         out.push((width - 1) << 6 | VERSION);
-        table::write([self.ends.len(), 0].into_iter().chain(self.ends.iter().copied()), width, out);
+        table::write([self.ends.len()], width, out);
+        table::write([0].into_iter().chain(self.ends.iter().copied()), width, out);
         out.extend_from_slice(self.joined.as_bytes());
         Ok(())
     }
@@ -85,7 +90,8 @@ impl Names {
         self.joined.clear();
         self.ends.clear();
         self.ids.clear();
-        // Clearing costs as much as the table is large, which one huge value must not make it stay.
+        // Clearing takes time in proportion to the table's capacity, so after one huge value every
+        // later one would be slow unless the table shrank.
         self.ids.shrink_to(1024, |&(hash, _)| hash);
     }
 }

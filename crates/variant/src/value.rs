@@ -1,4 +1,7 @@
-use crate::{Array, Error, MAX_DEPTH, Metadata, Object, primitive, table};
+//! The types of values.
+
+use crate::metadata::Metadata;
+use crate::table::Table;
 
 /// The low two bits of a value's first byte.
 pub(crate) mod basic_type {
@@ -11,7 +14,7 @@ pub(crate) mod basic_type {
 /// One value, borrowed from its bytes. Values are equal if their types and contents are.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
+#[allow(missing_docs, reason = "the names are those of the specification")]
 pub enum Variant<'a> {
     Null,
     Boolean(bool),
@@ -21,19 +24,22 @@ pub enum Variant<'a> {
     Int64(i64),
     Float(f32),
     Double(f64),
-    /// The digits, and how many of them follow the point.
+    /// The digits in 4 bytes, and how many of them follow the point.
     Decimal4(i32, u8),
+    /// The digits in 8 bytes, and how many of them follow the point.
     Decimal8(i64, u8),
+    /// The digits in 16 bytes, and how many of them follow the point.
     Decimal16(i128, u8),
     /// Days since 1970.
     Date(i32),
     /// Microseconds since midnight.
     Time(i64),
-    /// Since 1970: an instant if `utc`, else what a clock shows.
+    /// Microseconds since 1970: an instant if `utc`, else what a clock shows.
     TimestampMicros {
         ticks: i64,
         utc: bool,
     },
+    /// Nanoseconds since 1970: an instant if `utc`, else what a clock shows.
     TimestampNanos {
         ticks: i64,
         utc: bool,
@@ -45,49 +51,21 @@ pub enum Variant<'a> {
     Object(Object<'a>),
 }
 
-impl<'a> Variant<'a> {
-    /// Reads the outermost level of `value`. What is nested in it is read when it is asked for.
-    #[inline]
-    pub fn new(metadata: &'a [u8], value: &'a [u8]) -> Result<Self, Error> {
-        Self::with_metadata(Metadata::parse(metadata)?.0, value)
-    }
+/// A list of values.
+#[derive(Clone, Copy)]
+pub struct Array<'a> {
+    pub(crate) metadata: Metadata<'a>,
+    pub(crate) len: usize,
+    pub(crate) offsets: Table<'a>,
+    pub(crate) values: &'a [u8],
+    /// How many arrays and objects enclose this one.
+    pub(crate) depth: usize,
+}
 
-    /// The same, for values that share their metadata.
-    #[inline]
-    pub fn with_metadata(metadata: Metadata<'a>, mut value: &'a [u8]) -> Result<Self, Error> {
-        Self::take(metadata, &mut value, 0)
-    }
-
-    /// Splits one value off the front of `input`.
-    pub(crate) fn take(
-        metadata: Metadata<'a>,
-        input: &mut &'a [u8],
-        depth: usize,
-    ) -> Result<Self, Error> {
-        if depth > MAX_DEPTH {
-            return Err(Error::TooDeep);
-        }
-        let first = table::take(input, 1)?[0];
-        let header = first >> 2;
-        match first & 3 {
-            basic_type::PRIMITIVE => primitive::take(header, input),
-            basic_type::SHORT_STRING => {
-                Ok(Self::String(str::from_utf8(table::take(input, header.into())?)?))
-            }
-            basic_type::OBJECT => Object::take(metadata, header, input, depth).map(Self::Object),
-            _ => Array::take(metadata, header, input, depth).map(Self::Array),
-        }
-    }
-
-    /// Checks all that is nested in the value.
-    pub fn validate(&self) -> Result<(), Error> {
-        match self {
-            Self::Array(array) => array.iter().try_for_each(|element| element?.validate()),
-            Self::Object(object) => {
-                object.check_names()?;
-                object.iter().try_for_each(|field| field?.1.validate())
-            }
-            _ => Ok(()),
-        }
-    }
+/// Named values. Some writers do not sort the names by their bytes, so no order is relied on.
+#[derive(Clone, Copy)]
+pub struct Object<'a> {
+    /// The number in the metadata of each field's name.
+    pub(crate) ids: Table<'a>,
+    pub(crate) values: Array<'a>,
 }

@@ -1,5 +1,8 @@
 //! The specification's layouts, round trips, and damaged bytes.
 
+use std::collections::BTreeMap;
+
+use lamella_exam::check_sized;
 use lamella_variant::{Builder, Error, MAX_DEPTH, Slot, Variant};
 use serde_json::{Value, json};
 
@@ -13,9 +16,10 @@ fn encode(write: impl FnOnce(Slot<'_>) -> Result<(), Error>) -> Result<(Vec<u8>,
 fn an_object_lists_its_fields_by_name_whatever_the_order_of_its_values() {
     let (metadata, value) = encode(|slot| {
         slot.object(|fields| {
-            [("c", 3), ("b", 2), ("a", 1)].into_iter().try_for_each(|(name, number)| {
-                fields.push(name, |slot| slot.set(&Variant::Int8(number)))
-            })
+            for (name, number) in [("c", 3), ("b", 2), ("a", 1)] {
+                fields.push(name, |slot| slot.set(&Variant::Int8(number)))?;
+            }
+            Ok(())
         })
     })
     .unwrap();
@@ -103,8 +107,12 @@ fn names_may_be_out_of_order_but_not_repeated() {
     let object = |metadata| Variant::new(metadata, &[2, 2, 0, 1, 0, 1, 2, 4, 8]).unwrap().to_json();
     assert_eq!(object(b"\x01\x02\x00\x01\x02ba").unwrap(), r#"{"b":true,"a":false}"#);
     assert_eq!(object(b"\x01\x02\x00\x01\x02aa"), Err(Error::DuplicateField("a".into())));
-    let twice =
-        encode(|slot| slot.object(|fields| (0..2).try_for_each(|_| fields.push("a", |_| Ok(())))));
+    let twice = encode(|slot| {
+        slot.object(|fields| {
+            fields.push("a", |_| Ok::<(), Error>(()))?;
+            fields.push("a", |_| Ok(()))
+        })
+    });
     assert_eq!(twice, Err(Error::DuplicateField("a".into())));
 }
 
@@ -130,4 +138,18 @@ fn nesting_has_a_limit() {
     assert_eq!(deepest.to_json().unwrap().len(), 2 * MAX_DEPTH + 4);
     assert!(encode(|slot| slot.set(&deepest)).is_ok());
     assert_eq!(Variant::new(NO_NAMES, &deeper).unwrap().validate(), Err(Error::TooDeep));
+}
+
+#[test]
+fn any_json_comes_back_and_so_does_a_copy_of_it() {
+    type Document = BTreeMap<String, Vec<(Option<i64>, String, bool)>>;
+    check_sized(200, 12, |document: Document| {
+        let json = json!(document);
+        let (metadata, value) = encode(|slot| slot.json(&json)).unwrap();
+        let variant = Variant::new(&metadata, &value).unwrap();
+        assert_eq!(serde_json::from_str::<Value>(&variant.to_json().unwrap()).unwrap(), json);
+
+        let (metadata, value) = encode(|slot| slot.set(&variant)).unwrap();
+        assert_eq!(Variant::new(&metadata, &value), Ok(variant));
+    });
 }

@@ -11,13 +11,13 @@ use crate::Error;
 #[derive(Clone, Debug)]
 pub struct Decoder<B> {
     input: B,
-    integers: Integers,
+    integers: IntegerStream,
 }
 
 impl<B: AsRef<[u8]>> Decoder<B> {
     /// Reads the header. Miniblocks may hold any multiple of 8 values.
     pub fn new(input: B) -> Result<Self, Error> {
-        Ok(Self { integers: Integers::new(input.as_ref(), 0)?, input })
+        Ok(Self { integers: IntegerStream::new(input.as_ref(), 0)?, input })
     }
 
     /// The number of values not yet read or skipped, according to the header.
@@ -47,21 +47,23 @@ impl<B: AsRef<[u8]>> Decoder<B> {
     }
 }
 
-/// A decoder without its input.
+/// A place in a stream of integers. It holds no borrow, so that a decoder can own its input.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Integers {
+pub(crate) struct IntegerStream {
     pub remaining: usize,
     /// Whether `last` is the header's value, and yet to be handed out.
     at_first: bool,
     last: u64,
     blocks: Blocks,
-    /// The current miniblock: where it starts, its width, and how many deltas it has left.
+    /// Where the current miniblock starts.
     start: usize,
+    /// The width of the current miniblock.
     width: BitWidth,
+    /// How many deltas the current miniblock has left.
     left: usize,
 }
 
-impl Integers {
+impl IntegerStream {
     pub fn new(input: &[u8], at: usize) -> Result<Self, Error> {
         let Header { count: remaining, first, blocks } = Header::parse(input, at)?;
         let at_first = remaining > 0;
@@ -69,6 +71,7 @@ impl Integers {
         Ok(Self { remaining, at_first, last, blocks, start: 0, width: BitWidth::ZERO, left: 0 })
     }
 
+    /// Where in `input` the stream ends.
     pub fn end(&self, input: &[u8]) -> Result<usize, Error> {
         let deltas = self.remaining - usize::from(self.at_first);
         self.blocks.end(input, deltas.saturating_sub(self.left))
@@ -79,10 +82,11 @@ impl Integers {
             return Err(Error::Truncated);
         }
         let mut scratch = [0; 256];
-        (0..count).step_by(scratch.len()).try_for_each(|done| {
+        for done in (0..count).step_by(scratch.len()) {
             let len = scratch.len().min(count - done);
-            self.read_u64(input, &mut scratch[..len])
-        })
+            self.read_u64(input, &mut scratch[..len])?;
+        }
+        Ok(())
     }
 
     pub fn read_u32(&mut self, input: &[u8], out: &mut [u32]) -> Result<(), Error> {
@@ -100,10 +104,12 @@ impl Integers {
         input: &[u8],
         mut out: &mut [T],
     ) -> Result<(), Error> {
+        // Working on a copy lets the compiler keep the fields in registers.
         let mut this = *self;
         this.remaining = this.remaining.checked_sub(out.len()).ok_or(Error::Truncated)?;
         if this.at_first && !out.is_empty() {
-            (out[0], this.at_first) = (T::truncate(this.last), false);
+            out[0] = T::truncate(this.last);
+            this.at_first = false;
             out = &mut out[1..];
         }
         while !out.is_empty() {
@@ -154,7 +160,9 @@ impl Integers {
                     }
                 }
                 _ => {
-                    (self.start, self.width, self.left) = (start, width, len);
+                    self.start = start;
+                    self.width = width;
+                    self.left = len;
                     break;
                 }
             }
@@ -192,7 +200,8 @@ impl Integers {
         } else {
             sum_wide(bytes, width, first, step, self.last, &mut out[..len])?;
         }
-        (self.last, self.left) = (out[len - 1].into(), self.left - len);
+        self.last = out[len - 1].into();
+        self.left -= len;
         Ok(len)
     }
 }

@@ -9,11 +9,12 @@
 
 mod blocks;
 mod decode;
+mod describe;
 mod encode;
 
-pub use blocks::describe;
 pub use decode::Decoder;
-pub(crate) use decode::Integers;
+pub(crate) use decode::IntegerStream;
+pub use describe::describe;
 pub use encode::encode;
 
 /// The types that are encoded and decoded: integers of 32 and 64 bits.

@@ -2,8 +2,8 @@ use fearless_simd::dispatch;
 
 use super::previous::{Pending, Previous};
 use crate::Error;
-use crate::binary_packed::Integers;
-use crate::length_byte_array::Arrays;
+use crate::binary_packed::IntegerStream;
+use crate::length_byte_array::ArrayStream;
 
 /// How many values have their lengths decoded at once.
 const BATCH: usize = 1024;
@@ -12,88 +12,92 @@ const BATCH: usize = 1024;
 #[derive(Clone, Debug)]
 pub struct Decoder<B> {
     input: B,
-    state: Box<State>,
+    stream: Box<PrefixedStream>,
 }
 
 impl<B: AsRef<[u8]>> Decoder<B> {
     /// Skims both streams of lengths to find where the suffixes start.
     pub fn new(input: B) -> Result<Self, Error> {
-        Ok(Self { state: State::new(input.as_ref())?, input })
+        Ok(Self { stream: PrefixedStream::new(input.as_ref())?, input })
     }
 
     /// Lets the first value take its prefix from `previous`, as parquet-mr before 1.8 has it do
     /// from the last value of the page before.
     #[must_use]
     pub fn with_previous(mut self, previous: Vec<u8>) -> Self {
-        self.state.previous = Previous::new(previous);
+        self.stream.previous = Previous::new(previous);
         self
     }
 
     /// The last value that was read or skipped.
     pub fn previous(&self) -> &[u8] {
-        self.state.previous.get()
+        self.stream.previous.get()
     }
 
     /// The number of values not yet read or skipped, according to the header.
     pub fn remaining(&self) -> usize {
-        self.state.prefix_stream.remaining + self.state.prefixes.len() - self.state.next
+        self.stream.prefix_stream.remaining + self.stream.prefixes.len() - self.stream.next
     }
 
     /// The length of the next value.
     pub fn peek_len(&mut self) -> Result<usize, Error> {
-        let state = &mut *self.state;
-        state.refill(self.input.as_ref())?;
-        state.previous.next_len(state.prefixes[state.next], state.suffixes[state.next])
+        let stream = &mut *self.stream;
+        stream.refill(self.input.as_ref())?;
+        stream.previous.next_len(stream.prefixes[stream.next], stream.suffixes[stream.next])
     }
 
     /// The longest prefix among the next `count` values and all before them. Those values take no
     /// more than this each, and the input's length on top.
     pub fn longest_prefix(&mut self, count: usize) -> Result<usize, Error> {
         let after = self.remaining().saturating_sub(count);
-        let state = &mut *self.state;
-        while state.scout.remaining > after {
-            let prefixes = &mut [0; BATCH][..state.scout.remaining.min(BATCH)];
-            state.scout.read_u32(self.input.as_ref(), prefixes)?;
-            state.longest_prefix = state.longest_prefix.max(lamella_kernels::max(prefixes));
+        let stream = &mut *self.stream;
+        while stream.lookahead.remaining > after {
+            let prefixes = &mut [0; BATCH][..stream.lookahead.remaining.min(BATCH)];
+            stream.lookahead.read_u32(self.input.as_ref(), prefixes)?;
+            stream.longest_prefix = stream.longest_prefix.max(lamella_kernels::max(prefixes));
         }
-        Ok(state.longest_prefix as usize)
+        Ok(stream.longest_prefix as usize)
     }
 
     /// Reads `lengths.len()` values, or as many of them as fit `bytes`, one after another. Returns
     /// how many values and how many bytes that made. The rest of `bytes` may be overwritten.
     pub fn read(&mut self, lengths: &mut [u32], bytes: &mut [u8]) -> Result<(usize, usize), Error> {
-        self.state.read(self.input.as_ref(), lengths, bytes)
+        self.stream.read(self.input.as_ref(), lengths, bytes)
     }
 
     /// Steps over `count` values, keeping track of the prefix that the next one needs.
     pub fn skip(&mut self, count: usize) -> Result<(), Error> {
-        self.state.skip(self.input.as_ref(), count)
+        self.stream.skip(self.input.as_ref(), count)
     }
 }
 
+/// A place in the stream. It holds no borrow, so that a decoder can own its input.
 #[derive(Clone, Debug)]
-struct State {
-    prefix_stream: Integers,
-    suffix_stream: Arrays,
-    /// A batch of lengths from each stream, and the index in them of the next value.
+struct PrefixedStream {
+    prefix_stream: IntegerStream,
+    suffix_stream: ArrayStream,
+    /// The prefix lengths of the current batch of values.
     prefixes: Vec<u32>,
+    /// The suffix lengths of the current batch of values.
     suffixes: Vec<u32>,
+    /// The index in the batch of the next value.
     next: usize,
     /// The length of the batch's longest value.
     longest: u32,
     /// Where the next value's suffix starts.
     at: usize,
     previous: Previous,
-    /// Reads the prefix lengths a second time, further on, and the longest that it has met.
-    scout: Integers,
+    /// A second place in the prefix lengths, which runs ahead to find the longest.
+    lookahead: IntegerStream,
+    /// The longest prefix that `lookahead` has passed.
     longest_prefix: u32,
 }
 
-impl State {
+impl PrefixedStream {
     fn new(input: &[u8]) -> Result<Box<Self>, Error> {
-        let prefix_stream = Integers::new(input, 0)?;
+        let prefix_stream = IntegerStream::new(input, 0)?;
         Ok(Box::new(Self {
-            suffix_stream: Arrays::new(input, prefix_stream.end(input)?)?,
+            suffix_stream: ArrayStream::new(input, prefix_stream.end(input)?)?,
             prefix_stream,
             prefixes: Vec::new(),
             suffixes: Vec::new(),
@@ -101,7 +105,7 @@ impl State {
             longest: 0,
             at: 0,
             previous: Previous::new(Vec::new()),
-            scout: prefix_stream,
+            lookahead: prefix_stream,
             longest_prefix: 0,
         }))
     }
@@ -118,7 +122,11 @@ impl State {
         self.next = len;
         self.prefix_stream.read_u32(input, &mut self.prefixes)?;
         self.at = self.suffix_stream.read(input, &mut self.suffixes)?.start;
-        let lengths = self.prefixes.iter().zip(&self.suffixes).map(|(a, b)| a.saturating_add(*b));
+        let lengths = self
+            .prefixes
+            .iter()
+            .zip(&self.suffixes)
+            .map(|(prefix, suffix)| prefix.saturating_add(*suffix));
         self.longest = dispatch!(lamella_kernels::level(), _ => lengths.fold(0, u32::max));
         self.next = 0;
         Ok(())
@@ -147,8 +155,14 @@ impl State {
             let rebuilt = dispatch!(lamella_kernels::level(), simd => {
                 self.previous.rebuild(simd, pending, lengths, bytes)
             });
-            let (values, used) = rebuilt.inspect_err(|_| self.next = self.prefixes.len())?;
-            (count, size, self.next) = (count + values, size + used, self.next + values);
+            if rebuilt.is_err() {
+                // The place of the next suffix is lost, so no more of this batch may be read.
+                self.next = self.prefixes.len();
+            }
+            let (values, used) = rebuilt?;
+            count += values;
+            size += used;
+            self.next += values;
             if self.next < batch.end {
                 break;
             }
@@ -161,7 +175,8 @@ impl State {
             self.refill(input)?;
             let suffix = &input[self.at..][..self.suffixes[self.next] as usize];
             self.previous.advance(self.prefixes[self.next], suffix)?;
-            (self.next, self.at) = (self.next + 1, self.at + suffix.len());
+            self.next += 1;
+            self.at += suffix.len();
         }
         Ok(())
     }

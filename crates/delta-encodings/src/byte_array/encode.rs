@@ -12,19 +12,19 @@ pub fn encode<'a>(values: impl IntoIterator<Item = &'a [u8]>, out: &mut Vec<u8>)
     let mut suffixes = Vec::with_capacity(count);
     let mut bytes = Vec::new();
     let mut previous: &[u8] = &[];
-    values.for_each(|value| {
+    for value in values {
         let shared = shared_prefix(previous, value);
         prefixes.push(shared as i32);
         suffixes.push(length(value) - shared as i32);
         append_suffix(value, shared, &mut bytes);
         previous = value;
-    });
+    }
     binary_packed::encode(&prefixes, out);
     binary_packed::encode(&suffixes, out);
     out.extend_from_slice(&bytes);
 }
 
-/// Compares eight bytes at a time. The last word overlaps the one before it.
+/// How many bytes both start with. It compares words of eight, the last of which may overlap.
 #[inline]
 fn shared_prefix(left: &[u8], right: &[u8]) -> usize {
     let len = left.len().min(right.len());
@@ -41,7 +41,10 @@ fn shared_prefix(left: &[u8], right: &[u8]) -> usize {
     }
 }
 
-/// Sorted keys have suffixes of a few bytes, for which a call to `memcpy` costs most of the time.
+/// Appends what follows the first `shared` bytes of `value`.
+///
+/// Sorted keys have suffixes of a few bytes, and calling `memcpy` for them would take most of the
+/// time. So a short suffix is appended as one word, which is then cut to size.
 #[inline]
 fn append_suffix(value: &[u8], shared: usize, out: &mut Vec<u8>) {
     let len = value.len() - shared;

@@ -9,16 +9,19 @@
 //! assert!(bytes.ends_with(b"axislebabbleyhood"));
 //!
 //! // Only three of the four values fit.
-//! let (mut lengths, mut joined) = ([0; 4], [0; 16]);
+//! let mut lengths = [0; 4];
+//! let mut joined = [0; 16];
 //! let (values, size) = Decoder::new(&bytes)?.read(&mut lengths, &mut joined)?;
-//! assert_eq!((&lengths[..values], &joined[..size]), (&[4, 4, 6][..], &b"axisaxlebabble"[..]));
+//! assert_eq!(lengths[..values], [4, 4, 6]);
+//! assert_eq!(&joined[..size], b"axisaxlebabble");
 //! # Ok::<(), lamella_delta_encodings::Error>(())
 //! ```
 
 mod decode;
+mod describe;
 mod encode;
 mod previous;
 
-pub use crate::describe::prefixes_and_suffixes as describe;
 pub use decode::Decoder;
+pub use describe::describe;
 pub use encode::encode;

@@ -86,9 +86,11 @@ impl Previous {
                 129..=255 => self.blend::<S, 8>(simd, pending, lengths_left, room),
                 _ => (0, 0),
             };
-            (count, size) = (count + values, size + bytes);
+            count += values;
+            size += bytes;
 
-            // Whatever stopped the vectors, one value is done with care.
+            // The vector loop stops at a value that is long, invalid or near an end. That one is
+            // rebuilt in scalar code, with every check.
             let Some((&prefix, &suffix)) = prefixes.get(values).zip(suffixes.get(values)) else {
                 return Ok((count, size));
             };
@@ -98,11 +100,14 @@ impl Previous {
             self.advance(prefix, &input[*at..][..suffix as usize])?;
             room.copy_from_slice(self.get());
             lengths[count] = prefix + suffix;
-            (count, size, *at) = (count + 1, size + self.len, *at + suffix as usize);
+            count += 1;
+            size += self.len;
+            *at += suffix as usize;
         }
     }
 
     /// Rebuilds values that fit `N` vectors, for as long as they are valid and far from both ends.
+    /// Returns their number and their total size.
     #[inline(always)]
     fn blend<S: Simd, const N: usize>(
         &mut self,
@@ -111,8 +116,9 @@ impl Previous {
         lengths: &mut [u32],
         out: &mut [u8],
     ) -> (usize, usize) {
-        let last_starts = [input.len(), out.len()].map(|len| len.checked_sub(N * VECTOR));
-        let [Some(last_source), Some(last_room)] = last_starts else { return (0, 0) };
+        // The last places at which `N` whole vectors can be loaded and stored.
+        let Some(last_source) = input.len().checked_sub(N * VECTOR) else { return (0, 0) };
+        let Some(last_room) = out.len().checked_sub(N * VECTOR) else { return (0, 0) };
         let kept = &mut self.bytes.as_chunks_mut::<VECTOR>().0[..N];
         let mut value = [u8x32::splat(simd, 0); N];
         for k in 0..N {
@@ -139,12 +145,15 @@ impl Previous {
             }
             *length = prefix + suffix;
             len = *length as usize;
-            (next, count, size) = (next + suffix as usize, count + 1, size + len);
+            next += suffix as usize;
+            count += 1;
+            size += len;
         }
         for k in 0..N {
             value[k].store_array(&mut kept[k]);
         }
-        (*at, self.len) = (next, len);
+        *at = next;
+        self.len = len;
         (count, size)
     }
 }

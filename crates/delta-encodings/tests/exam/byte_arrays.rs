@@ -1,5 +1,5 @@
 use lamella_delta_encodings::{Error, binary_packed, byte_array, length_byte_array};
-use lamella_exam::{Codec, Outcome, Random, decodes, naive, sit};
+use lamella_exam::{Codec, Outcome, Random, check_sized, decodes, naive, round_trips, sit};
 
 use crate::integers::{foreign, take_integers};
 
@@ -104,7 +104,9 @@ impl Codec for Prefixes {
 
 fn stream(lengths: &[&[i32]], bytes: &str) -> Vec<u8> {
     let mut out = Vec::new();
-    lengths.iter().for_each(|lengths| binary_packed::encode(lengths, &mut out));
+    for lengths in lengths {
+        binary_packed::encode(lengths, &mut out);
+    }
     [out, bytes.into()].concat()
 }
 
@@ -165,4 +167,20 @@ fn impossible_lengths_are_errors() {
     let mut decoder = byte_array::Decoder::new(stream(&[&[0, 3], &[2, 1]], "abc")).unwrap();
     let read = decoder.read(&mut [0; 2], &mut [0; 100]);
     assert_eq!(read, Err(Error::Prefix { prefix: 3, previous: 2 }));
+}
+
+#[test]
+fn any_byte_arrays_come_back() {
+    // Each value keeps some bytes of the one before, and adds its own.
+    check_sized(60, 80, |changes: Vec<(u8, Vec<u8>)>| {
+        let mut value = Vec::new();
+        let mut values = Vec::new();
+        for (kept, suffix) in changes {
+            value.truncate(kept.into());
+            value.extend(suffix);
+            values.push(value.clone());
+        }
+        round_trips(&Lengths, &values);
+        round_trips(&Prefixes, &values);
+    });
 }

@@ -5,7 +5,7 @@ use integer_encoding::VarInt;
 use lamella_bit_packing::{BitWidth, Word, pack};
 use lamella_delta_encodings::Error;
 use lamella_delta_encodings::binary_packed::{Decoder, Value, encode};
-use lamella_exam::{Codec, Outcome, Random, decodes, naive, sit};
+use lamella_exam::{Codec, Outcome, Random, check_sized, decodes, naive, round_trips, sit};
 
 #[derive(Debug)]
 struct Integers<T>(PhantomData<T>);
@@ -158,4 +158,20 @@ fn bad_input_is_named() {
     assert_eq!(read(&[8, 1, 2, 0, 0, 65]), Err(Error::Width(65)));
     assert_eq!(read(&[8, 1, 1, 0]), Err(Error::Truncated));
     assert_eq!(read(&[]), Err(Error::Truncated));
+}
+
+#[test]
+fn any_integers_come_back() {
+    check_sized(40, 600, |values: Vec<u32>| round_trips(&INT32, &values));
+    check_sized(40, 600, |values: Vec<u64>| round_trips(&INT64, &values));
+}
+
+#[test]
+fn any_integers_are_read_from_blocks_of_any_shape() {
+    check_sized(40, 300, |(first, rest, eighths, miniblocks): (i32, Vec<i32>, u8, u8)| {
+        let values: Vec<i64> = [first].into_iter().chain(rest).map(i64::from).collect();
+        let miniblocks = usize::from(miniblocks % 5) + 1;
+        let miniblock_len = 8 * (usize::from(eighths % 9) + 1);
+        holds(&foreign(&values, miniblocks * miniblock_len, miniblocks), &values);
+    });
 }

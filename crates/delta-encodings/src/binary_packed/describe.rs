@@ -2,7 +2,7 @@
 
 use lamella_spans::Spans;
 
-use super::{Header, varint};
+use super::blocks::{Header, varint};
 use crate::Error;
 
 /// Adds the header and the blocks that hold the wanted values to `spans`. Returns the stream's length.
@@ -32,7 +32,7 @@ pub fn describe(input: &[u8], spans: &mut Spans) -> Result<usize, Error> {
             index = values.end;
             miniblocks.push((start.min(end)..blocks.next.min(end), width.get(), values));
         }
-        let widths = blocks.widths.1 - blocks.miniblocks;
+        let widths = blocks.widths_end - blocks.miniblocks;
         spans.group("block", block..blocks.next.min(end), first..index, |spans| {
             spans.number("least difference", block..widths, blocks.min_delta as i64);
             for (at, &(_, width, _)) in (widths..).zip(&miniblocks) {
@@ -40,8 +40,12 @@ pub fn describe(input: &[u8], spans: &mut Spans) -> Result<usize, Error> {
             }
             for (bytes, width, values) in miniblocks {
                 spans.group("miniblock", bytes.clone(), values.clone(), |spans| match width {
-                    // Each difference is the least one.
-                    0 => spans.among(values).for_each(|index| spans.bytes(index, block..widths)),
+                    // At width 0 each difference is the block's least, so that is where it is stored.
+                    0 => {
+                        for index in spans.among(values) {
+                            spans.bytes(index, block..widths);
+                        }
+                    }
                     _ => spans.packed(values, bytes.start, width as usize),
                 });
             }

@@ -1,18 +1,20 @@
-//! Values as JSON text, and from it.
+//! Values as JSON text.
 
 use std::io::{self, Write};
 
 use base64::display::Base64Display;
 use base64::prelude::BASE64_STANDARD;
 use chrono::{DateTime, Datelike, NaiveTime};
-use serde_json::Value;
 
-use crate::{Error, Slot, Variant};
+use crate::error::Error;
+use crate::value::Variant;
 
-const NANOS: i128 = 1_000_000_000;
-const DAY: i128 = 86_400 * NANOS;
+/// In nanoseconds.
+const SECOND: i128 = 1_000_000_000;
+/// In nanoseconds.
+const DAY: i128 = 86_400 * SECOND;
 /// The calendar repeats after this many days, which are 400 years.
-const CYCLE: i64 = 146_097;
+const DAYS_IN_CYCLE: i64 = 146_097;
 
 impl Variant<'_> {
     /// The value as JSON. Decimals keep all their digits. What JSON has no type for is a string:
@@ -29,7 +31,9 @@ impl Variant<'_> {
             Self::Array(array) => {
                 out.push(b'[');
                 for (index, element) in array.iter().enumerate() {
-                    out.extend((index > 0).then_some(b','));
+                    if index > 0 {
+                        out.push(b',');
+                    }
                     element?.write_json(out)?;
                 }
                 out.push(b']');
@@ -39,7 +43,9 @@ impl Variant<'_> {
                 out.push(b'{');
                 for (index, field) in object.iter().enumerate() {
                     let (name, value) = &field?;
-                    out.extend((index > 0).then_some(b','));
+                    if index > 0 {
+                        out.push(b',');
+                    }
                     Variant::String(name).write_json(out)?;
                     out.push(b':');
                     value.write_json(out)?;
@@ -91,7 +97,9 @@ fn primitive(value: &Variant<'_>, out: &mut Vec<u8>) -> io::Result<()> {
 
 fn decimal(units: i128, scale: u8, out: &mut Vec<u8>) -> io::Result<()> {
     let scale = usize::from(scale);
-    out.extend((units < 0).then_some(b'-'));
+    if units < 0 {
+        out.push(b'-');
+    }
     write!(out, "{:01$}", units.unsigned_abs(), scale + 1)?;
     if scale > 0 {
         out.insert(out.len() - scale, b'.');
@@ -99,57 +107,25 @@ fn decimal(units: i128, scale: u8, out: &mut Vec<u8>) -> io::Result<()> {
     Ok(())
 }
 
-/// The type reaches far past the calendar library, so whole cycles are counted apart.
+/// A Variant's dates reach far past those of `chrono`, so whole cycles of 400 years are counted apart.
 fn date(days: i64) -> String {
-    let date = DateTime::from_timestamp(days.rem_euclid(CYCLE) * 86_400, 0).unwrap_or_default();
+    let date =
+        DateTime::from_timestamp(days.rem_euclid(DAYS_IN_CYCLE) * 86_400, 0).unwrap_or_default();
     let month = date.month();
     let day = date.day();
-    match i64::from(date.year()) + days.div_euclid(CYCLE) * 400 {
+    match i64::from(date.year()) + days.div_euclid(DAYS_IN_CYCLE) * 400 {
         year @ 0..=9999 => format!("{year:04}-{month:02}-{day:02}"),
         year => format!("{year:+05}-{month:02}-{day:02}"),
     }
 }
 
 fn clock(nanos: i128) -> Option<NaiveTime> {
-    let seconds = nanos.div_euclid(NANOS).try_into().ok()?;
-    NaiveTime::from_num_seconds_from_midnight_opt(seconds, nanos.rem_euclid(NANOS) as u32)
+    let seconds = nanos.div_euclid(SECOND).try_into().ok()?;
+    NaiveTime::from_num_seconds_from_midnight_opt(seconds, nanos.rem_euclid(SECOND) as u32)
 }
 
 fn timestamp(nanos: i128, utc: bool, out: &mut Vec<u8>) -> io::Result<()> {
     let date = date(nanos.div_euclid(DAY) as i64);
     let time = clock(nanos.rem_euclid(DAY));
     write!(out, r#""{date}T{}{}""#, time.unwrap_or_default(), if utc { "Z" } else { "" })
-}
-
-impl Slot<'_> {
-    /// Puts a JSON value here. An integer takes the narrowest type that holds it.
-    pub fn json(self, json: &Value) -> Result<(), Error> {
-        match json {
-            Value::Null => self.set(&Variant::Null),
-            Value::Bool(value) => self.set(&Variant::Boolean(*value)),
-            Value::Number(number) => {
-                self.set(&number.as_i128().map_or_else(
-                    || Variant::Double(number.as_f64().unwrap_or(f64::NAN)),
-                    narrowest,
-                ))
-            }
-            Value::String(text) => self.set(&Variant::String(text)),
-            Value::Array(values) => self.array(|elements| {
-                values.iter().try_for_each(|value| elements.push(|slot| slot.json(value)))
-            }),
-            Value::Object(values) => self.object(|fields| {
-                values
-                    .iter()
-                    .try_for_each(|(name, value)| fields.push(name, |slot| slot.json(value)))
-            }),
-        }
-    }
-}
-
-fn narrowest(integer: i128) -> Variant<'static> {
-    (integer.try_into().map(Variant::Int8))
-        .or(integer.try_into().map(Variant::Int16))
-        .or(integer.try_into().map(Variant::Int32))
-        .or(integer.try_into().map(Variant::Int64))
-        .unwrap_or(Variant::Decimal16(integer, 0))
 }

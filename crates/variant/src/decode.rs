@@ -1,25 +1,66 @@
-//! Arrays and objects.
+//! Reading values. An array or an object reads what is nested in it only when that is asked for.
 
 use std::fmt;
 
+use crate::error::Error;
+use crate::metadata::Metadata;
 use crate::table::{self, Table};
-use crate::{Error, Metadata, Variant};
+use crate::value::{Array, Object, Variant, basic_type};
+use crate::{MAX_DEPTH, primitive};
 
-/// A list of values.
-#[derive(Clone, Copy)]
-pub struct Array<'a> {
-    metadata: Metadata<'a>,
-    len: usize,
-    offsets: Table<'a>,
-    values: &'a [u8],
-    depth: usize,
-}
+impl<'a> Variant<'a> {
+    /// Reads the outermost level of `value`. What is nested in it is read when it is asked for.
+    #[inline]
+    pub fn new(metadata: &'a [u8], value: &'a [u8]) -> Result<Self, Error> {
+        Self::with_metadata(Metadata::parse(metadata)?.0, value)
+    }
 
-/// Named values. Some writers do not sort the names by their bytes, so no order is relied on.
-#[derive(Clone, Copy)]
-pub struct Object<'a> {
-    ids: Table<'a>,
-    values: Array<'a>,
+    /// Reads `value` with metadata that is already parsed, as when many values share it.
+    #[inline]
+    pub fn with_metadata(metadata: Metadata<'a>, mut value: &'a [u8]) -> Result<Self, Error> {
+        Self::take(metadata, &mut value, 0)
+    }
+
+    /// Splits one value off the front of `input`.
+    pub(crate) fn take(
+        metadata: Metadata<'a>,
+        input: &mut &'a [u8],
+        depth: usize,
+    ) -> Result<Self, Error> {
+        if depth > MAX_DEPTH {
+            return Err(Error::TooDeep);
+        }
+        let first = table::take(input, 1)?[0];
+        let header = first >> 2;
+        match first & 3 {
+            basic_type::PRIMITIVE => primitive::take(header, input),
+            basic_type::SHORT_STRING => {
+                Ok(Self::String(str::from_utf8(table::take(input, header.into())?)?))
+            }
+            basic_type::OBJECT => Object::take(metadata, header, input, depth).map(Self::Object),
+            _ => Array::take(metadata, header, input, depth).map(Self::Array),
+        }
+    }
+
+    /// Checks all that is nested in the value.
+    pub fn validate(&self) -> Result<(), Error> {
+        match self {
+            Self::Array(array) => {
+                for element in array.iter() {
+                    element?.validate()?;
+                }
+            }
+            Self::Object(object) => {
+                object.check_names()?;
+                for field in object.iter() {
+                    let (_, value) = &field?;
+                    value.validate()?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
 }
 
 /// Two bits of a header that give a table's width.
@@ -27,6 +68,7 @@ fn width(bits: u8) -> usize {
     usize::from(bits & 3) + 1
 }
 
+/// Splits the number of elements or fields off the front of `input`.
 fn count(input: &mut &[u8], is_large: bool) -> Result<usize, Error> {
     table::number(input, if is_large { 4 } else { 1 })
 }
@@ -65,7 +107,11 @@ impl<'a> Array<'a> {
 
     /// The element at `index`.
     pub fn get(&self, index: usize) -> Result<Option<Variant<'a>>, Error> {
-        (index < self.len).then(|| Ok(self.sized(index)?.0)).transpose()
+        if index >= self.len {
+            return Ok(None);
+        }
+        let (value, _) = self.element_and_size(index)?;
+        Ok(Some(value))
     }
 
     /// The elements in order.
@@ -73,13 +119,14 @@ impl<'a> Array<'a> {
         // Values that shared their bytes would let a small input unfold without bound.
         let mut room = self.values.len();
         (0..self.len).map(move |index| {
-            let (value, size) = self.sized(index)?;
+            let (value, size) = self.element_and_size(index)?;
             room = room.checked_sub(size).ok_or(Error::Overlap)?;
             Ok(value)
         })
     }
 
-    fn sized(&self, index: usize) -> Result<(Variant<'a>, usize), Error> {
+    /// The element at `index`, and how many bytes it takes.
+    fn element_and_size(&self, index: usize) -> Result<(Variant<'a>, usize), Error> {
         let bytes = self.values.get(self.offsets.get(index)..).ok_or(Error::Truncated)?;
         let mut rest = bytes;
         let value = Variant::take(self.metadata, &mut rest, self.depth + 1)?;
@@ -128,6 +175,12 @@ impl<'a> Object<'a> {
         (0..self.len()).map(|index| self.values.metadata.name(self.ids.get(index)))
     }
 
+    fn sorted_fields(&self) -> Result<Vec<(&'a str, Variant<'a>)>, Error> {
+        let mut fields = self.iter().collect::<Result<Vec<_>, _>>()?;
+        fields.sort_by_key(|&(name, _)| name);
+        Ok(fields)
+    }
+
     /// Fails if two fields have one name.
     pub(crate) fn check_names(&self) -> Result<(), Error> {
         if self.names().is_sorted_by(|a, b| matches!((a, b), (Ok(a), Ok(b)) if a < b)) {
@@ -135,8 +188,10 @@ impl<'a> Object<'a> {
         }
         let mut names = self.names().collect::<Result<Vec<_>, _>>()?;
         names.sort_unstable();
-        let twice = names.array_windows().find(|[a, b]| a == b);
-        twice.map_or(Ok(()), |[name, _]| Err(Error::DuplicateField((*name).to_owned())))
+        match names.array_windows().find(|[first, second]| first == second) {
+            Some([name, _]) => Err(Error::DuplicateField((*name).to_owned())),
+            None => Ok(()),
+        }
     }
 }
 
@@ -148,12 +203,7 @@ impl PartialEq for Array<'_> {
 
 impl PartialEq for Object<'_> {
     fn eq(&self, other: &Self) -> bool {
-        let [ours, theirs] = [self, other].map(|object| {
-            let mut fields = object.iter().collect::<Result<Vec<_>, _>>()?;
-            fields.sort_by_key(|&(name, _)| name);
-            Ok::<_, Error>(fields)
-        });
-        ours == theirs
+        self.sorted_fields() == other.sorted_fields()
     }
 }
 

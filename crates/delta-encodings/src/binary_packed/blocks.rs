@@ -1,11 +1,8 @@
 //! The walk from one miniblock to the next.
 
-mod describe;
-
 use integer_encoding::VarInt;
 use lamella_bit_packing::BitWidth;
 
-pub use self::describe::describe;
 use crate::Error;
 
 /// The stream's header.
@@ -17,7 +14,7 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// Reads the header at `at`. A page of nulls may have no bytes at all, which is no values.
+    /// Reads the header at `at`. A page of nulls may have no bytes at all, and then has no values.
     pub fn parse(input: &[u8], mut at: usize) -> Result<Self, Error> {
         if at == input.len() {
             return Ok(Self {
@@ -30,8 +27,8 @@ impl Header {
         let count = usize::try_from(varint(input, &mut at)?).or(Err(Error::Truncated))?;
         let first = zigzag(input, &mut at)?;
         let miniblock_len = values.checked_div(miniblocks).unwrap_or(0);
-        let whole = miniblock_len > 0 && miniblock_len % 8 == 0 && values % miniblocks == 0;
-        if count > 1 && !(whole && values <= i32::MAX as u64) {
+        let is_whole = miniblock_len > 0 && miniblock_len % 8 == 0 && values % miniblocks == 0;
+        if count > 1 && !(is_whole && values <= i32::MAX as u64) {
             return Err(Error::BlockShape { values, miniblocks });
         }
         let miniblocks = miniblocks as usize;
@@ -44,12 +41,17 @@ impl Header {
 /// A place among the blocks. It holds no borrow, so that a decoder can own its input.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Blocks {
-    miniblocks: usize,
+    /// How many miniblocks a block has.
+    pub miniblocks: usize,
+    /// How many values a miniblock has.
     pub miniblock_len: usize,
     /// Where the next miniblock, or else the next block, starts. It may be past the input's end.
     pub next: usize,
-    /// Where the width bytes of the block's remaining miniblocks start and end.
-    widths: (usize, usize),
+    /// Where the width byte of the next miniblock lies.
+    next_width: usize,
+    /// Where the width bytes of the current block end.
+    pub widths_end: usize,
+    /// The least difference in the current block.
     pub min_delta: u64,
 }
 
@@ -57,18 +59,19 @@ impl Blocks {
     /// Steps over the next miniblock, and returns where it starts and its width.
     #[inline(always)]
     pub fn next_miniblock(&mut self, input: &[u8]) -> Result<(usize, BitWidth), Error> {
-        if self.widths.0 == self.widths.1 {
+        if self.next_width == self.widths_end {
             self.min_delta = zigzag(input, &mut self.next)?;
-            self.widths = (self.next, self.next + self.miniblocks);
+            self.next_width = self.next;
             self.next += self.miniblocks;
+            self.widths_end = self.next;
         }
         // Only now is the width checked: those of unused miniblocks can be anything.
-        let bits = *input.get(self.widths.0).ok_or(Error::Truncated)?;
+        let bits = *input.get(self.next_width).ok_or(Error::Truncated)?;
         let width = BitWidth::new(bits.into()).ok_or(Error::Width(bits))?;
         if self.next > input.len() {
             return Err(Error::Truncated);
         }
-        self.widths.0 += 1;
+        self.next_width += 1;
         let start = self.next;
         self.next = start.saturating_add((self.miniblock_len / 8).saturating_mul(bits.into()));
         Ok((start, width))
@@ -83,8 +86,9 @@ impl Blocks {
     }
 }
 
+/// Reads the ULEB128 number at `at`, and moves `at` past it.
 #[inline(always)]
-fn varint(input: &[u8], at: &mut usize) -> Result<u64, Error> {
+pub(super) fn varint(input: &[u8], at: &mut usize) -> Result<u64, Error> {
     let rest = input.get(*at..).unwrap_or_default();
     // Given few bytes, the varint decoder is small enough to inline. A call would spill the vectors.
     let short = rest.first_chunk::<4>().and_then(|short| u64::decode_var(short));

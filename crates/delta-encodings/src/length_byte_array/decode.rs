@@ -1,36 +1,21 @@
-//! `DELTA_LENGTH_BYTE_ARRAY`: all the lengths as `DELTA_BINARY_PACKED`, then all the bytes.
-//!
-//! ```
-//! use lamella_delta_encodings::length_byte_array::{Decoder, encode};
-//!
-//! let mut bytes = Vec::new();
-//! encode(["Hello", "World", "Foobar"], &mut bytes);
-//!
-//! let mut lengths = [0; 2];
-//! let joined = Decoder::new(&bytes)?.read(&mut lengths)?;
-//! assert_eq!((lengths, &bytes[joined]), ([5, 5], &b"HelloWorld"[..]));
-//! # Ok::<(), lamella_delta_encodings::Error>(())
-//! ```
-
 use std::ops::Range;
 
 use fearless_simd::dispatch;
 
-use crate::Error;
-use crate::binary_packed::{self, Integers};
-pub use crate::describe::lengths_and_bytes as describe;
+use crate::binary_packed::IntegerStream;
+use crate::error::Error;
 
 /// Reads byte arrays, without copying them, from bytes that it borrows or owns.
 #[derive(Clone, Debug)]
 pub struct Decoder<B> {
     input: B,
-    arrays: Arrays,
+    arrays: ArrayStream,
 }
 
 impl<B: AsRef<[u8]>> Decoder<B> {
     /// Skims the lengths to find where the bytes start.
     pub fn new(input: B) -> Result<Self, Error> {
-        Ok(Self { arrays: Arrays::new(input.as_ref(), 0)?, input })
+        Ok(Self { arrays: ArrayStream::new(input.as_ref(), 0)?, input })
     }
 
     /// The input, which the ranges from [`read`](Self::read) refer to.
@@ -52,24 +37,25 @@ impl<B: AsRef<[u8]>> Decoder<B> {
     /// Steps over `count` values.
     pub fn skip(&mut self, count: usize) -> Result<(), Error> {
         let mut scratch = [0; 512];
-        (0..count).step_by(scratch.len()).try_for_each(|done| {
+        for done in (0..count).step_by(scratch.len()) {
             let len = scratch.len().min(count - done);
-            self.read(&mut scratch[..len]).map(drop)
-        })
+            self.read(&mut scratch[..len])?;
+        }
+        Ok(())
     }
 }
 
-/// A decoder without its input.
+/// A place in a stream of byte arrays. It holds no borrow, so that a decoder can own its input.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Arrays {
-    pub lengths: Integers,
+pub(crate) struct ArrayStream {
+    pub lengths: IntegerStream,
     /// Where the next value's bytes start.
     next: usize,
 }
 
-impl Arrays {
+impl ArrayStream {
     pub fn new(input: &[u8], at: usize) -> Result<Self, Error> {
-        let lengths = Integers::new(input, at)?;
+        let lengths = IntegerStream::new(input, at)?;
         Ok(Self { next: lengths.end(input)?, lengths })
     }
 
@@ -84,26 +70,4 @@ impl Arrays {
         self.next += total as usize;
         Ok(start..self.next)
     }
-}
-
-/// Appends `values` to `out`. It goes over them twice.
-///
-/// Values that are already joined need only [`binary_packed::encode`] of their lengths before them.
-///
-/// # Panics
-/// If a value has 2 GiB or more.
-pub fn encode<I>(values: I, out: &mut Vec<u8>)
-where
-    I: IntoIterator<Item: AsRef<[u8]>, IntoIter: Clone>,
-{
-    let values = values.into_iter();
-    let lengths: Vec<i32> = values.clone().map(|value| length(value.as_ref())).collect();
-    binary_packed::encode(&lengths, out);
-    out.reserve(lengths.iter().map(|&length| length as usize).sum());
-    values.for_each(|value| out.extend_from_slice(value.as_ref()));
-}
-
-#[inline]
-pub(crate) fn length(value: &[u8]) -> i32 {
-    i32::try_from(value.len()).expect("a byte array is shorter than 2 GiB")
 }
