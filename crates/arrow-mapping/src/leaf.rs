@@ -7,7 +7,8 @@ use arrow_schema::{
 use lamella_file_metadata::Footer;
 use lamella_schema::{Column, DecimalType, LogicalType, PhysicalType};
 
-use crate::hint::{Hint, integer};
+use crate::hint::Hint;
+use crate::stored_hint::integer;
 use crate::{Error, Options, StringLayout};
 
 /// The type, and whether it is the hinted one but for the layout of strings.
@@ -30,11 +31,14 @@ pub(crate) fn data_type(
     };
     let hinted = hinted.as_ref().and_then(string_kind);
     let stored_layout = hinted.map_or(StringLayout::Offsets, |(_, layout)| layout);
-    let is_text = is_text && options.strings != StringLayout::Bytes;
+    let (is_text, layout) = match (hint, hinted) {
+        (Some(Hint::Wanted(_)), Some((wants_text, _))) => (wants_text, StringLayout::Stored),
+        _ => (is_text && options.strings != StringLayout::Bytes, options.strings),
+    };
     let is_as_hinted = hinted.is_some_and(|(was_text, _)| was_text == is_text);
     let dictionary =
         |keys, layout| DataType::Dictionary(Box::new(keys), string(is_text, layout).into());
-    Ok(match (keys, options.strings) {
+    Ok(match (keys, layout) {
         (Some(keys), _) => (dictionary(keys, stored_layout), is_as_hinted),
         (None, StringLayout::Dictionary) => {
             (dictionary(DataType::Int32, StringLayout::Offsets), false)

@@ -9,13 +9,14 @@ mod mapping;
 mod node;
 mod options;
 mod select;
+mod stored_hint;
 mod to_parquet;
 mod tree;
 
 pub use error::Error;
 pub use mapping::{
-    Int96Units, Mapping, from_footer, from_footer_with_units, int96_columns_of_unknown_unit,
-    to_arrow,
+    Int96Units, Mapping, from_footer, from_footer_as, from_footer_with_units,
+    int96_columns_of_unknown_unit, to_arrow,
 };
 pub use node::{Node, Shape};
 pub use options::{Options, StringLayout};

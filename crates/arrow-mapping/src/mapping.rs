@@ -6,8 +6,9 @@ use lamella_file_metadata::{Footer, KeyValue, OldCalendar, keys};
 use lamella_schema::{Field, PhysicalType, Schema};
 
 use crate::flatbuffer::Flatbuffer;
-use crate::hint::{self, SchemaHint};
+use crate::hint::Hint;
 use crate::node::{Node, Shape};
+use crate::stored_hint::{self, SchemaHint};
 use crate::tree::Mapper;
 use crate::{Error, Options};
 
@@ -31,7 +32,7 @@ pub fn to_arrow(
     columns: Option<&[usize]>,
     options: &Options,
 ) -> Result<Mapping, Error> {
-    map(schema, hint, None, columns, *options, &Int96Units::new())
+    map(schema, hint, None, columns, *options, &Int96Units::new(), None)
 }
 
 /// [`to_arrow`] with all that a footer adds: its hint, whether Spark wrote it, and its key-value
@@ -51,6 +52,20 @@ pub fn from_footer_with_units(
     options: &Options,
     units: &Int96Units,
 ) -> Result<Mapping, Error> {
+    from_footer_as(footer, columns, options, units, None)
+}
+
+/// [`from_footer_with_units`], with the types of `target` where the stored values allow them.
+///
+/// A top-level field that `target` names takes that field as its hint, in place of `ARROW:schema`
+/// and of the options. What does not fit the file is ignored, so the caller compares the result.
+pub fn from_footer_as(
+    footer: &Footer,
+    columns: Option<&[usize]>,
+    options: &Options,
+    units: &Int96Units,
+    target: Option<&arrow_schema::Schema>,
+) -> Result<Mapping, Error> {
     let options = Options { from_spark: options.from_spark || footer.is_from_spark(), ..*options };
     map(
         footer.schema(),
@@ -59,6 +74,7 @@ pub fn from_footer_with_units(
         columns,
         options,
         units,
+        target,
     )
 }
 
@@ -112,8 +128,9 @@ fn map(
     columns: Option<&[usize]>,
     options: Options,
     int96_units: &Int96Units,
+    target: Option<&arrow_schema::Schema>,
 ) -> Result<Mapping, Error> {
-    let message = hint.and_then(hint::decode);
+    let message = hint.and_then(stored_hint::decode);
     let message = message.as_deref().map(Flatbuffer::new);
     let hint = message.as_ref().and_then(|message| SchemaHint::parse(message, schema.root()));
     let mut metadata = metadata(&footer.map(Footer::key_values).unwrap_or_default(), hint);
@@ -132,8 +149,14 @@ fn map(
     let wanted = columns.map(|columns| columns.iter().copied().collect());
     let mapper = Mapper { wanted, options, footer, metadata: &metadata, int96_units, old_calendar };
     let mut fields = Vec::with_capacity(top_level.len());
+    let target_fields = target.into_iter().flat_map(|schema| schema.fields());
+    let targets: BTreeMap<_, _> = target_fields.map(|it| (it.name().as_str(), it)).collect();
     for field in top_level {
-        let mapped = mapper.field(field, hint.and_then(|hint| hint.field(field)))?;
+        let field_hint = match targets.get(field.name()) {
+            Some(wanted) => Some(Hint::Wanted(wanted)),
+            None => hint.and_then(|hint| hint.field(field)).map(Hint::Stored),
+        };
+        let mapped = mapper.field(field, field_hint)?;
         fields.extend(mapped.map(|mapped| mapped.node));
     }
 

@@ -9,9 +9,6 @@ pub struct Options {
     pub int96: Option<TimeUnit>,
     /// Whether INT96 timestamps default to microseconds, which hold all of Spark's years.
     pub from_spark: bool,
-    /// Whether dictionary keys are as narrow as `ARROW:schema` says. Nothing can be decoded into
-    /// those: they are for narrowing arrays afterwards, where they fit.
-    pub narrow_keys: bool,
 }
 
 /// The Arrow layout of variable-length text and binary. A column that `ARROW:schema` calls a

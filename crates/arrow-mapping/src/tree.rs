@@ -64,8 +64,8 @@ impl Mapper<'_> {
         let inner = || hint.and_then(Hint::element);
         let body = match field.nesting() {
             Nesting::Leaf(column) => {
-                let found_unit = self.int96_units.get(&column.index()).copied();
-                let options = Options { int96: self.options.int96.or(found_unit), ..self.options };
+                let options =
+                    Options { int96: self.int96_unit(column.index(), hint), ..self.options };
                 let (data_type, is_as_hinted) =
                     leaf::data_type(column, hint, &options, self.footer)?;
                 Some(Body {
@@ -89,6 +89,16 @@ impl Mapper<'_> {
             Nesting::Map { entries, key, value } => self.map(entries, key, value, hint)?,
         };
         Ok(body.map(|body| self.named(field, body, hint)))
+    }
+
+    /// The unit for `column`, should it be INT96: the one asked for, or else the one found.
+    fn int96_unit(&self, column: usize, hint: Option<Hint<'_>>) -> Option<TimeUnit> {
+        if let Some(Hint::Wanted(field)) = hint
+            && let DataType::Timestamp(unit, _) = field.data_type()
+        {
+            return Some(*unit);
+        }
+        self.options.int96.or_else(|| self.int96_units.get(&column).copied())
     }
 
     fn map(

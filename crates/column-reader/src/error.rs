@@ -31,6 +31,12 @@ impl Error {
         *self.0
     }
 
+    /// Whether the source has yet to get the bytes that it was asked for. The call that failed so
+    /// can be made again, and goes on where it stopped.
+    pub fn would_block(&self) -> bool {
+        matches!(&self.0.kind, ErrorKind::Io(error) if error.kind() == std::io::ErrorKind::WouldBlock)
+    }
+
     pub(crate) fn in_column(mut self, column: usize) -> Self {
         self.0.column.get_or_insert(column);
         self

@@ -1,7 +1,7 @@
 //! Finding the unit that holds the INT96 timestamps of a column.
 
 use arrow_schema::TimeUnit;
-use lamella_page_header::{Content, Encoding};
+use lamella_page_header::Content;
 use lamella_schema::Column;
 
 use crate::error::Result;
@@ -60,7 +60,7 @@ impl Int96Range {
         {
             if let Content::Data(layout) = page.layout.content {
                 entries_left = entries_left.saturating_sub(layout.entries as u64);
-                if matches!(layout.encoding, Encoding::RleDictionary | Encoding::PlainDictionary) {
+                if layout.encoding.has_indexes() {
                     continue;
                 }
             }

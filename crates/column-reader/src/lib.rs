@@ -15,6 +15,7 @@ mod position;
 mod reader;
 mod selection;
 mod values;
+mod windows;
 mod workspace;
 
 pub use arrays::Keys;

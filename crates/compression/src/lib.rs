@@ -5,6 +5,7 @@ mod codec;
 mod compress;
 mod decompress;
 mod error;
+mod fragments;
 #[cfg(any(feature = "lz4", feature = "lzo"))]
 mod hadoop;
 #[cfg(feature = "snappy")]
@@ -16,3 +17,4 @@ pub use codec::Codec;
 pub use compress::{Compression, Compressor};
 pub use decompress::Decompressor;
 pub use error::Error;
+pub use fragments::{SNAPPY_FRAGMENT, SnappyFragments};

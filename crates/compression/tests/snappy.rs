@@ -1,7 +1,8 @@
 //! The Snappy decoder against the `snap` crate's, on sound and damaged blocks, at every vector level.
 
 use integer_encoding::VarInt;
-use lamella_compression::{Codec, Decompressor};
+use lamella_compression::{Codec, Decompressor, SNAPPY_FRAGMENT, SnappyFragments};
+use lamella_exam::check_sized;
 use lamella_kernels::at_every_level;
 use quickcheck::{Arbitrary, Gen};
 
@@ -53,8 +54,8 @@ fn agree(block: &[u8], len: usize) -> bool {
     at_every_level(|| {
         let mut output = vec![0xaa; len];
         let outcome = Decompressor::default().decompress(Codec::Snappy, block, &mut output);
-        assert_eq!(outcome.is_ok(), sound, "{outcome:?} for {block:?}");
-        assert!(!sound || output == expected, "other bytes for {block:?}");
+        assert_eq!(outcome.is_ok(), sound, "{outcome:?}");
+        assert!(!sound || output == expected, "other bytes");
     });
     sound
 }
@@ -92,4 +93,50 @@ fn a_block_of_one_literal_is_found_in_place() {
         assert_eq!(snappy.verbatim_from(&block[..block.len() - 1], len), None);
     }
     assert_eq!(snappy.verbatim_from(&[2, 0, b'a', 0, b'b'], 2), None);
+}
+
+/// Bytes that take the decoder through each of its loops, and are long enough for all of them.
+fn varied_page(steps: &[u16], words: &[Vec<u8>]) -> Vec<u8> {
+    let mut page = Vec::new();
+    let mut number = 1_u64 << 40;
+    for (index, &step) in steps.iter().cycle().take(4000).enumerate() {
+        number += if index % 500 < 250 { 1 } else { step.into() };
+        page.extend(number.to_le_bytes());
+    }
+    let mut state = steps.len();
+    while !words.is_empty() && page.len() < 150_000 {
+        state = state.wrapping_mul(1_103_515_245).wrapping_add(12_345);
+        let word = &words[(state >> 16) % words.len()];
+        page.extend(word.repeat(1 + usize::from(word.len() < 3) * ((state >> 8) % 20)));
+        page.push(b' ');
+    }
+    page
+}
+
+#[test]
+fn any_mix_of_numbers_and_text_comes_back_whole_and_by_fragments() {
+    check_sized(25, 70, |(steps, words): (Vec<u16>, Vec<Vec<u8>>)| {
+        let page = varied_page(&steps, &words);
+        let block = snap::raw::Encoder::new().compress_vec(&page).unwrap();
+        assert!(agree(&block, page.len()));
+        let mut fragments = SnappyFragments::new(&block, page.len()).unwrap();
+        for expected in page.chunks(2 * SNAPPY_FRAGMENT) {
+            let mut output = vec![0; expected.len()];
+            assert!(fragments.decompress_next(&block, &mut output) && output == expected);
+        }
+    });
+}
+
+#[test]
+fn damage_to_a_long_block_is_judged_as_snap_judges_it() {
+    let mut random = Gen::from_size_and_seed(40, 3);
+    let page = varied_page(&[3, 700, 0, 40], &Vec::arbitrary(&mut random));
+    let compressed = (snap::raw::Encoder::new().compress_vec(&page).unwrap(), page.len());
+    for (block, len) in [compressed, block(6000, &mut random)] {
+        for _ in 0..400 {
+            let mut damaged = block.clone();
+            damaged[below(block.len(), &mut random)] ^= 1 << below(8, &mut random);
+            agree(&damaged, len);
+        }
+    }
 }

@@ -25,3 +25,11 @@ lamella_thrift_compact::thrift_enum! {
         10: Alp as "ALP",
     }
 }
+
+impl Encoding {
+    /// Whether a data page in this encoding holds indexes into the chunk's dictionary.
+    #[inline]
+    pub fn has_indexes(self) -> bool {
+        matches!(self, Self::RleDictionary | Self::PlainDictionary)
+    }
+}

@@ -42,26 +42,41 @@ impl<B: AsRef<[u8]>> Decoder<B> {
     pub fn read_with<T>(
         &mut self,
         out: &mut [T],
-        mut make: impl FnMut(&[u8], Range<usize>) -> T,
+        make: impl FnMut(&[u8], Range<usize>) -> T,
     ) -> Result<(), Error> {
+        if self.read_whole(out, make) == out.len() { Ok(()) } else { Err(Error::Truncated) }
+    }
+
+    /// Like [`read_with`](Self::read_with), but stops before a value that the input cuts off.
+    /// Returns how many it read.
+    #[inline(always)]
+    pub fn read_whole<T>(
+        &mut self,
+        out: &mut [T],
+        mut make: impl FnMut(&[u8], Range<usize>) -> T,
+    ) -> usize {
         let input = self.input.as_ref();
         let mut at = self.at;
+        let mut count = 0;
         for slot in out {
-            let place = locate(input, at).ok_or(Error::Truncated)?;
+            let Some(place) = locate(input, at) else { break };
             at = place.end;
             *slot = make(input, place);
+            count += 1;
         }
         self.at = at;
-        Ok(())
+        count
     }
 
     /// Steps over `count` values.
     pub fn skip(&mut self, count: usize) -> Result<(), Error> {
-        let input = self.input.as_ref();
-        self.at = (0..count)
-            .try_fold(self.at, |at, _| Some(locate(input, at)?.end))
-            .ok_or(Error::Truncated)?;
-        Ok(())
+        if self.skip_whole(count) == count { Ok(()) } else { Err(Error::Truncated) }
+    }
+
+    /// Steps over up to `count` values, but not one that the input cuts off. Returns how many.
+    pub fn skip_whole(&mut self, count: usize) -> usize {
+        // A slice of `()` takes no memory.
+        self.read_whole(&mut vec![(); count], |_, _| ())
     }
 }
 

@@ -36,7 +36,7 @@ pub fn to_hint(schema: &Schema) -> String {
 
 /// The schema that a value of `ARROW:schema` names, if it is sound and as wide as `parquet`.
 pub fn from_hint(hint: &[u8], parquet: &lamella_schema::Schema) -> Option<Schema> {
-    let bytes = crate::hint::decode(hint)?;
+    let bytes = crate::stored_hint::decode(hint)?;
     // A continuation marker and a length, or a length alone, precede the flatbuffer.
     let flatbuffer = bytes.get(if bytes.starts_with(&[0xFF; 4]) { 8 } else { 4 }..)?;
     // Tables can share their parts, which would let a small message stand for a vast one.

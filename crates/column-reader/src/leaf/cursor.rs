@@ -9,7 +9,8 @@ use super::data_page::DataPage;
 use crate::column::LeafColumn;
 use crate::error::Result;
 use crate::pages::Ahead;
-use crate::values::{Decoder, Dictionary};
+use crate::values::Dictionary;
+use crate::windows::Body;
 use crate::{Chunk, Error, ErrorKind, Page, PageStream, Position};
 
 pub(super) struct Cursor {
@@ -18,6 +19,10 @@ pub(super) struct Cursor {
     pub(super) page: Option<DataPage>,
     /// The data page last met.
     position: Option<Position>,
+    /// A data page whose header has been passed, and whose body the source did not have yet.
+    awaited: Option<(Page, DataLayout)>,
+    /// The rows that the offset index gives the page jumped to, until that page is seen to agree.
+    unconfirmed_rows: Option<u64>,
     /// Where the dictionary may be, until a page needs it.
     unread_dictionary: Option<Position>,
     pub(super) dictionary: Option<Arc<Dictionary>>,
@@ -37,6 +42,8 @@ impl Cursor {
             ahead: None,
             page: None,
             position: None,
+            awaited: None,
+            unconfirmed_rows: None,
             unread_dictionary: None,
             dictionary: None,
             row: 0,
@@ -68,17 +75,22 @@ impl Cursor {
     pub(super) fn has_more(&self) -> bool {
         let pages_follow = self.pages.position().offset < self.chunk().range.end;
         self.left() > 0
+            || self.awaited.is_some()
             || pages_follow && self.entries.is_some_and(|met| met < self.chunk().entries)
     }
 
     /// Whether every row and, by the footer's count, every entry has been met.
     pub(super) fn is_complete(&self) -> bool {
-        self.row == self.chunk().rows && self.entries == Some(self.chunk().entries)
+        self.row == self.chunk().rows
+            && self.entries == Some(self.chunk().entries)
+            && self.awaited.is_none()
     }
 
     /// Lets go of all memory, once the last row is read.
     pub(super) fn release(&mut self) {
-        (self.page, self.dictionary, self.ahead) = (None, None, None);
+        self.page = None;
+        self.dictionary = None;
+        self.ahead = None;
         self.pages.release();
     }
 
@@ -99,6 +111,9 @@ impl Cursor {
         column: &LeafColumn,
         cx: &mut Context<'_>,
     ) -> Result<Option<(Page, DataLayout)>> {
+        if let Some(awaited) = self.awaited.take() {
+            return Ok(Some(awaited));
+        }
         while let Some(page) = self.pages.next_page(cx.input)? {
             match page.layout.content {
                 Content::Dictionary { .. } if reading => self.load_dictionary(&page, column, cx)?,
@@ -114,6 +129,7 @@ impl Cursor {
         Ok(None)
     }
 
+    /// Makes `page`, whose header came last, the open one.
     pub(super) fn open(
         &mut self,
         page: &Page,
@@ -122,28 +138,41 @@ impl Cursor {
         cx: &mut Context<'_>,
     ) -> Result<()> {
         let quirks = self.chunk().quirks;
-        let carried = self.page.take().filter(|_| quirks.carries_delta_prefix);
-        let previous = carried.and_then(|page| page.values.previous().map(<[u8]>::to_vec));
-        let body = match &mut self.ahead {
-            Some(ahead) => ahead.load(&mut self.pages, page, cx.input, cx.workspace)?,
-            None => self.pages.load(page, cx.input, cx.workspace)?,
-        };
-        let page = DataPage::new(
-            body,
-            layout,
-            column,
-            quirks,
-            previous.unwrap_or_default(),
-            &cx.input.pool,
-        )?;
-        let has_indexes = matches!(self.page.insert(page).values, Decoder::Indexes(_));
-        if (has_indexes || column.is_ordered)
-            && let Some(position) = self.unread_dictionary
-        {
-            let page = self.pages.page_at(position, cx.input)?;
-            self.load_dictionary(&page, column, cx)?;
+        if !quirks.carries_delta_prefix {
+            // Its memory can take the next page.
+            self.page = None;
         }
+        let body = self.load_body(page, layout, column, cx).inspect_err(|error| {
+            self.awaited = error.would_block().then_some((*page, *layout));
+        })?;
+        let before = self.page.take();
+        let previous = before.as_ref().and_then(|page| page.values.previous()).unwrap_or_default();
+        self.page =
+            Some(DataPage::new(body, layout, column, quirks, previous.to_vec(), &cx.input.pool)?);
         Ok(())
+    }
+
+    /// Fetches all that `page` needs: its body, and first its dictionary.
+    fn load_body(
+        &mut self,
+        page: &Page,
+        layout: &DataLayout,
+        column: &LeafColumn,
+        cx: &mut Context<'_>,
+    ) -> Result<Body> {
+        if layout.encoding.has_indexes() || column.is_ordered {
+            self.load_unread_dictionary(column, cx)?;
+        }
+        if let Some(ahead) = &mut self.ahead
+            && let Some(body) = ahead.take(&self.pages, page, cx.input, cx.workspace)
+        {
+            return Ok(body.into());
+        }
+        if layout.encoding == Encoding::Plain && column.format.has_views() {
+            self.pages.load_in_windows(page, cx.input, cx.workspace)
+        } else {
+            self.pages.load(page, cx.input, cx.workspace).map(Body::from)
+        }
     }
 
     /// Decodes the first page if it is a dictionary and is next. Any other is left where it is.
@@ -154,7 +183,7 @@ impl Cursor {
     ) -> Result<()> {
         let start = self.pages.position();
         if start.number > 0 {
-            return Ok(());
+            return self.load_unread_dictionary(column, cx);
         }
         match self.pages.next_page(cx.input)? {
             Some(page) if matches!(page.layout.content, Content::Dictionary { .. }) => {
@@ -165,20 +194,27 @@ impl Cursor {
         Ok(())
     }
 
+    fn load_unread_dictionary(&mut self, column: &LeafColumn, cx: &mut Context<'_>) -> Result<()> {
+        let Some(position) = self.unread_dictionary else { return Ok(()) };
+        let page = self.pages.page_at(position, cx.input)?;
+        self.load_dictionary(&page, column, cx)
+    }
+
     fn load_dictionary(
         &mut self,
         page: &Page,
         column: &LeafColumn,
         cx: &mut Context<'_>,
     ) -> Result<()> {
-        self.unread_dictionary = None;
         if let Content::Dictionary { values, encoding } = page.layout.content {
+            self.unread_dictionary = Some(page.position);
             let body = self.pages.load(page, cx.input, cx.workspace)?;
             let dictionary =
                 Dictionary::decode(body, values, encoding, &column.format, &cx.input.pool);
             self.dictionary =
                 Some(Arc::new(dictionary.map_err(|error| error.in_page(page.position))?));
         }
+        self.unread_dictionary = None;
         Ok(())
     }
 
@@ -191,6 +227,9 @@ impl Cursor {
         column: &LeafColumn,
         cx: &mut Context<'_>,
     ) -> Result<bool> {
+        if self.unconfirmed_rows.is_some() {
+            return self.confirm_jump(column, cx).map(|()| true);
+        }
         let chunk = self.pages.chunk();
         let Some(locations) = chunk.locations.as_deref().filter(|_| self.trusts_index) else {
             return Ok(false);
@@ -216,12 +255,25 @@ impl Cursor {
             number: (index + usize::from(has_dictionary)) as u64,
             offset: target.range.start,
         };
-        (self.row, self.entries, self.page) = (target.first_row, None, None);
+        self.row = target.first_row;
+        self.entries = None;
+        self.page = None;
+        self.awaited = None;
+        self.unconfirmed_rows = Some(rows);
         self.pages.seek(position);
-        if !self.opens_with_rows(rows, column, cx).unwrap_or(false) {
-            *self = Self { trusts_index: false, ..Self::new(self.chunk().clone()) };
-        }
+        self.confirm_jump(column, cx)?;
         Ok(true)
+    }
+
+    /// Opens the page that was jumped to, or starts the chunk again if it is not as the index says.
+    fn confirm_jump(&mut self, column: &LeafColumn, cx: &mut Context<'_>) -> Result<()> {
+        let Some(rows) = self.unconfirmed_rows else { return Ok(()) };
+        match self.opens_with_rows(rows, column, cx) {
+            Ok(true) => self.unconfirmed_rows = None,
+            Err(error) if error.would_block() => return Err(error),
+            _ => *self = Self { trusts_index: false, ..Self::new(self.chunk().clone()) },
+        }
+        Ok(())
     }
 
     /// Opens the next page, and says whether it begins with a row and has `rows` of them.

@@ -6,7 +6,8 @@ use lamella_schema::PhysicalType;
 use super::levels::LevelDecoder;
 use crate::column::LeafColumn;
 use crate::error::Result;
-use crate::values::Decoder;
+use crate::values::{Decoder, Direct, PlainByteArrays};
+use crate::windows::Body;
 use crate::{Pool, Quirks, Workspace};
 
 /// The most level entries that are decoded in one step.
@@ -24,21 +25,32 @@ pub(super) struct DataPage {
 
 impl DataPage {
     pub(super) fn new(
-        mut body: Bytes,
+        mut body: Body,
         layout: &DataLayout,
         column: &LeafColumn,
         quirks: Quirks,
         previous: Vec<u8>,
         pool: &Pool,
     ) -> Result<Self> {
-        let sections = layout.sections(&body, column.max_repetition, column.max_definition)?;
-        let repetition = LevelDecoder::new(&body, sections.repetition, column.max_repetition);
-        let definition = LevelDecoder::new(&body, sections.definition, column.max_definition);
-        body.advance(sections.values.start);
+        let sections = loop {
+            match layout.sections(&body.bytes, column.max_repetition, column.max_definition) {
+                Ok(sections) => break sections,
+                Err(lamella_page_header::Error::LevelsOverrun)
+                    if body.extend(body.bytes.len())? => {}
+                Err(error) => return Err(error.into()),
+            }
+        };
+        let Body { mut bytes, rest } = body;
+        let repetition = LevelDecoder::new(&bytes, sections.repetition, column.max_repetition);
+        let definition = LevelDecoder::new(&bytes, sections.definition, column.max_definition);
+        bytes.advance(sections.values.start);
         if quirks.stores_bare_bytes {
-            body = widen_bare_bytes(body, layout, column, pool)?;
+            bytes = widen_bare_bytes(bytes, layout, column, pool)?;
         }
-        let values = Decoder::new(layout.encoding, &column.format, body, previous)?;
+        let values = match rest {
+            Some(_) => Decoder::Direct(Direct::ByteArrays(PlainByteArrays::new(bytes, rest))),
+            None => Decoder::new(layout.encoding, &column.format, bytes, previous)?,
+        };
         Ok(Self { repetition, definition, values, entries: layout.entries, left: layout.entries })
     }
 
@@ -49,7 +61,10 @@ impl DataPage {
 
     /// How many entries to take in one step, so that it overshoots `budget` by little.
     pub(super) fn step(&mut self, column: &LeafColumn, budget: usize) -> usize {
-        let entry = column.format.width.saturating_add(self.values.rebuilt_len(STEP));
+        let mut entry = column.format.width.saturating_add(self.values.rebuilt_len(STEP));
+        if let Decoder::Direct(Direct::ByteArrays(values)) = &self.values {
+            entry += values.bytes_to_decompress().checked_div(self.left).unwrap_or(0);
+        }
         (budget / entry.max(1)).clamp(1, STEP).min(self.left)
     }
 

@@ -28,13 +28,16 @@ impl LeafReader {
     fn decode(&mut self, cx: &mut Context<'_>) -> Result<Box<LeafBatch>> {
         let slot_bytes = self.column.format.width.max(1);
         cx.input.limits.check_row(slot_bytes)?;
-        let capacity = self.likely_entries().min(self.budget / slot_bytes + 1);
-        let mut out = Output::new(&self.column, capacity, &cx.input.pool)?;
-        while !self.wanted.is_empty() && (out.rows == 0 || out.weight(self.budget) < self.budget) {
-            match self.column.max_repetition {
-                0 => self.read_flat(&mut out, cx)?,
-                _ => self.read_repeated(&mut out, cx)?,
+        let mut out = match self.unfinished.take() {
+            Some(out) => *out,
+            None => {
+                let capacity = self.likely_entries().min(self.budget / slot_bytes + 1);
+                Output::new(&self.column, capacity, &cx.input.pool)?
             }
+        };
+        if let Err(error) = self.fill(&mut out, cx) {
+            self.unfinished = error.would_block().then(|| Box::new(out));
+            return Err(error);
         }
         let order = if self.column.is_ordered { self.cursor.dictionary.clone() } else { None };
         self.close_at_end()?;
@@ -42,6 +45,19 @@ impl LeafReader {
         batch.values.order = order;
         batch.weigh(&self.placeholders);
         Ok(batch)
+    }
+
+    /// Adds wanted rows to `out` until it has used up the budget.
+    #[inline]
+    fn fill(&mut self, out: &mut Output, cx: &mut Context<'_>) -> Result<()> {
+        self.finish_open_rows(out, cx)?;
+        while !self.wanted.is_empty() && (out.rows == 0 || out.weight(self.budget) < self.budget) {
+            match self.column.max_repetition {
+                0 => self.read_flat(out, cx)?,
+                _ => self.read_repeated(out, cx)?,
+            }
+        }
+        Ok(())
     }
 
     /// About how many entries the wanted rows have.

@@ -35,8 +35,10 @@ impl LeafReader {
         let Range { start, end } = self.wanted.span();
         let first_slot = out.slots();
         let mut row = start;
+        let mut opened = Ok(());
         while let Some(page) = self.cursor.page.as_mut().filter(|page| page.is_small())
             && self.cursor.row == row
+            && opened.is_ok()
         {
             let step = page.step(&self.column, self.budget).min((end - row) as usize);
             out.append(
@@ -51,7 +53,7 @@ impl LeafReader {
             self.cursor.row = row;
             match self.wanted.next_from(row) {
                 Some(next) if out.weight(self.budget) < self.budget => {
-                    self.open_page_of(next, cx)?
+                    opened = self.open_page_of(next, cx);
                 }
                 _ => break,
             }
@@ -60,7 +62,8 @@ impl LeafReader {
             out.keep_later(first_slot, wanted);
         }
         out.rows += self.wanted.take_span((row - start) as usize).count;
-        Ok(())
+        // The rows so far are accounted for, so a source that would block can be asked again.
+        opened
     }
 
     /// Makes `row` the next entry of the open page.

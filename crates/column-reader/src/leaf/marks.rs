@@ -26,7 +26,7 @@ impl LeafReader {
         data_type: &DataType,
         cx: &mut Context<'_>,
     ) -> Result<Option<ArrayRef>> {
-        if self.held.is_some() || self.column.max_repetition > 0 {
+        if self.held.is_some() || self.unfinished.is_some() || self.column.max_repetition > 0 {
             return Ok(None);
         }
         let format = self.column.format;
@@ -59,8 +59,12 @@ impl LeafReader {
             }
             self.close_at_end()
         };
-        mark().map_err(|error| self.locate(error))?;
-        Ok(wanted - self.wanted.len())
+        let marked = mark();
+        let consumed = wanted - self.wanted.len();
+        match marked {
+            Err(error) if consumed == 0 || !error.would_block() => Err(self.locate(error)),
+            _ => Ok(consumed),
+        }
     }
 
     /// Goes to the next wanted row. Returns the dictionary, if that row's page uses one.

@@ -9,11 +9,14 @@ use crate::batch::{LeafBatch, StoredLevels};
 use crate::column::LeafColumn;
 use crate::error::Result;
 use crate::memory::{Growing, Pool};
+use crate::selection::Taken;
 use crate::values::{Builder, Dictionary};
 use crate::workspace::{Masks, Workspace};
 
 pub(super) struct Output {
     pub(super) rows: usize,
+    /// Rows of a list that are counted out of the selection, but may go on in the next page.
+    pub(super) open_rows: Option<OpenRows>,
     values: Builder,
     /// Absent for as long as every entry has a value.
     definition: Option<Growing>,
@@ -24,11 +27,18 @@ pub(super) struct Output {
     kept: Bitmap,
 }
 
+pub(super) struct OpenRows {
+    pub(super) rows: Taken,
+    /// The batch's weight once all of them had begun. What is added later is the last row's.
+    pub(super) weight_at_last_row: Option<usize>,
+}
+
 impl Output {
     #[inline(always)]
     pub(super) fn new(column: &LeafColumn, entries: usize, pool: &Pool) -> Result<Self> {
         Ok(Self {
             rows: 0,
+            open_rows: None,
             values: Builder::new(column.format, entries, column.keeps_keys, pool)?,
             definition: None,
             entries: 0,

@@ -6,6 +6,7 @@ use arrow_schema::DataType;
 use super::context::Context;
 use super::cursor::Cursor;
 use super::lookahead::Lookahead;
+use super::output::Output;
 use crate::arrays::dictionary_values;
 use crate::batch::LeafBatch;
 use crate::column::LeafColumn;
@@ -20,6 +21,8 @@ pub(crate) struct LeafReader {
     pub(super) lookahead: Lookahead,
     /// The rows asked for and not yet decoded.
     pub(super) wanted: Selection,
+    /// The batch that was being decoded when the source would have blocked.
+    pub(super) unfinished: Option<Box<Output>>,
     /// Rows decoded and not yet handed out.
     pub(super) held: Option<Box<LeafBatch>>,
     /// The most bytes in a batch of more than one row.
@@ -42,6 +45,7 @@ impl LeafReader {
             cursor,
             lookahead,
             wanted: Selection::default(),
+            unfinished: None,
             held: None,
             budget,
             placeholders,
@@ -73,7 +77,9 @@ impl LeafReader {
     }
 
     pub(crate) fn request(&mut self, rows: Selection) {
-        (self.wanted, self.held) = (rows, None);
+        self.wanted = rows;
+        self.unfinished = None;
+        self.held = None;
     }
 
     /// Hands out `rows` of the prepared rows.

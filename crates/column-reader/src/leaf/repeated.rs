@@ -4,7 +4,7 @@ use lamella_kernels::compare;
 
 use super::context::Context;
 use super::lookahead::Lookahead;
-use super::output::Output;
+use super::output::{OpenRows, Output};
 use super::reader::LeafReader;
 use crate::error::Result;
 
@@ -13,38 +13,52 @@ impl LeafReader {
     pub(super) fn read_repeated(&mut self, out: &mut Output, cx: &mut Context<'_>) -> Result<()> {
         self.seek_repeated(self.wanted.span().start, cx)?;
         let rows = self.wanted.take_span(self.lookahead.starts().count_ones());
-        let span = rows.span.clone();
-        let mut last_row_from = None;
+        out.open_rows = Some(OpenRows { rows, weight_at_last_row: None });
+        self.finish_open_rows(out, cx)
+    }
+
+    /// Reads to the end of the rows that `out` has begun, if there are any.
+    pub(super) fn finish_open_rows(
+        &mut self,
+        out: &mut Output,
+        cx: &mut Context<'_>,
+    ) -> Result<()> {
+        let Some(mut open) = out.open_rows.take() else { return Ok(()) };
+        let appended = self.append_rows(&mut open, out, cx);
+        match appended {
+            Ok(()) => out.rows += open.rows.count,
+            Err(_) => out.open_rows = Some(open),
+        }
+        appended
+    }
+
+    fn append_rows(
+        &mut self,
+        open: &mut OpenRows,
+        out: &mut Output,
+        cx: &mut Context<'_>,
+    ) -> Result<()> {
+        let span = open.rows.span.clone();
         while let Some((count, begun)) = self.entries_before(span.end, cx)? {
             let Lookahead { levels, starts, used, keep } = &mut self.lookahead;
             let entries = *used..*used + count;
-            let keep = self.wanted.mask_of(&rows).map(|mask| {
+            let keep = self.wanted.mask_of(&open.rows).map(|mask| {
                 let first = (self.cursor.row - span.start) as usize;
                 let continued = first.checked_sub(1).is_some_and(|row| mask.get(row));
-                keep.clear().extend_repeated(
-                    mask.slice(first..mask.len()),
-                    starts.bits().slice(entries.clone()),
-                    continued,
-                );
+                let starts = starts.bits().slice(entries.clone());
+                keep.clear().extend_repeated(mask.slice(first..mask.len()), starts, continued);
                 keep.bits()
             });
             let Some(page) = &mut self.cursor.page else { break };
+            let dictionary = self.cursor.dictionary.as_ref();
             out.append_repetition(&levels.written()[entries], keep)?;
-            out.append(
-                page,
-                self.cursor.dictionary.as_ref(),
-                count,
-                keep,
-                &self.column,
-                cx.workspace,
-            )?;
+            out.append(page, dictionary, count, keep, &self.column, cx.workspace)?;
             *used += count;
             self.cursor.row += begun;
             // All rows start in the first step, so later ones only lengthen the last row.
             let weight = out.weight(0);
-            cx.input.limits.check_row(weight - *last_row_from.get_or_insert(weight))?;
+            cx.input.limits.check_row(weight - *open.weight_at_last_row.get_or_insert(weight))?;
         }
-        out.rows += rows.count;
         Ok(())
     }
 

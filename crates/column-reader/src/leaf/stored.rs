@@ -116,7 +116,14 @@ impl StoredPage {
     ) -> Result<Self> {
         let column = stored_column(leaf, text)?;
         Ok(Self {
-            page: DataPage::new(body.clone(), layout, &column, quirks, previous, &Pool::new(0))?,
+            page: DataPage::new(
+                body.clone().into(),
+                layout,
+                &column,
+                quirks,
+                previous,
+                &Pool::new(0),
+            )?,
             column,
             dictionary,
         })
@@ -136,7 +143,7 @@ impl StoredPage {
         let framing = Framing::V2 { repetition_len: 0, definition_len: 0, compressed: true };
         let layout = DataLayout { entries, encoding: Encoding::Plain, framing };
         let page = DataPage::new(
-            body.clone(),
+            body.clone().into(),
             &layout,
             &column,
             Quirks::default(),

@@ -10,7 +10,6 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use bytes::Bytes;
 
-use crate::error::Result;
 use crate::workspace::{Helpers, LoadPage, PageJob};
 use crate::{Chunk, Input, Page, PageStream, Workspace};
 
@@ -72,14 +71,15 @@ impl Ahead {
         Self { scout: PageStream::new(chunk), jobs: VecDeque::new(), depth }
     }
 
-    /// [`PageStream::load`], for the page that `pages` has just passed.
-    pub(crate) fn load(
+    /// The body of `page`, which `pages` has just passed, if it was on offer and could be loaded.
+    /// The pages after it are offered in turn.
+    pub(crate) fn take(
         &mut self,
-        pages: &mut PageStream,
+        pages: &PageStream,
         page: &Page,
         input: &mut Input,
         workspace: &mut Workspace,
-    ) -> Result<Bytes> {
+    ) -> Option<Bytes> {
         self.jobs.retain(|job| job.page.position.offset >= page.position.offset);
         let job = self.jobs.pop_front_if(|job| job.page.position == page.position);
         if page.layout.len >= WORTH_OFFERING
@@ -90,11 +90,11 @@ impl Ahead {
             }
             self.offer(&*helpers, input);
         }
-        let Some(job) = job else { return pages.load(page, input, workspace) };
+        let job = job?;
         job.try_run(workspace);
         // Rather than wait for another thread, take on the pages that come later.
         while job.body.get().is_none() && self.jobs.iter().any(|later| later.try_run(workspace)) {}
-        job.finish(workspace).cloned().map_or_else(|| pages.load(page, input, workspace), Ok)
+        job.finish(workspace).cloned()
     }
 
     fn offer(&mut self, helpers: &dyn Helpers, input: &mut Input) {

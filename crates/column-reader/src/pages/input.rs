@@ -17,7 +17,8 @@ const KEPT_TAIL: usize = 2 << 10;
 
 /// Whatever holds the bytes that chunks refer to.
 pub trait Fetch: Send + Sync {
-    /// Exactly the bytes of `range`.
+    /// Exactly the bytes of `range`. An error of the kind `WouldBlock` means that they have not come
+    /// yet; see [`Error::would_block`](crate::Error::would_block).
     fn fetch(&self, range: Range<u64>) -> io::Result<Bytes>;
 }
 

@@ -6,6 +6,7 @@ use lamella_page_header::PageLayout;
 
 use super::sealed::{Decrypt, sealed_len};
 use crate::error::Result;
+use crate::windows::{Body, LARGEST_WHOLE_PAGE, Windows};
 use crate::{ErrorKind, Pool, Position, Workspace};
 
 /// A page whose header has been read.
@@ -82,6 +83,23 @@ impl Page {
         bare.copy_from_slice(levels);
         workspace.decompressor.decompress(self.codec, packed, unpacked)?;
         Ok(body.into_bytes())
+    }
+
+    /// The `stored` body with only its bare levels at hand, if it is huge and can be read in windows.
+    #[inline]
+    pub(super) fn windows(&self, pool: &Pool, stored: &Bytes) -> Option<Body> {
+        if self.codec != Codec::Snappy || self.layout.len <= LARGEST_WHOLE_PAGE {
+            return None;
+        }
+        let (levels, packed) = stored.split_at_checked(self.layout.bare_len())?;
+        let len = self.layout.len.checked_sub(levels.len())?;
+        if !self.codec.could_expand_to(packed, len)
+            || self.codec.verbatim_from(packed, len).is_some()
+        {
+            return None;
+        }
+        let rest = Windows::new(stored.slice_ref(packed), len, pool)?;
+        Some(Body { bytes: stored.slice_ref(levels), rest: Some(Box::new(rest)) })
     }
 
     /// The `stored` body as it was before encryption, checked against its CRC if need be.

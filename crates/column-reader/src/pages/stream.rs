@@ -9,6 +9,7 @@ use lamella_page_header::PageLayout;
 use super::input::Window;
 use super::sealed::{LENGTH, sealed_len};
 use crate::error::Result;
+use crate::windows::Body;
 use crate::{Chunk, ErrorKind, Input, Page, Position, Workspace};
 
 /// Enough for most page headers.
@@ -151,6 +152,33 @@ impl PageStream {
         input: &mut Input,
         workspace: &mut Workspace,
     ) -> Result<Bytes> {
+        let packed = self.checked(page, input)?;
+        workspace.pages_decoded += 1;
+        page.decompress_in(&input.pool, packed, workspace)
+            .map_err(|error| error.in_page(page.position))
+    }
+
+    /// Like [`load`](Self::load), but a huge page may be left to decompress as it is read.
+    pub(crate) fn load_in_windows(
+        &mut self,
+        page: &Page,
+        input: &mut Input,
+        workspace: &mut Workspace,
+    ) -> Result<Body> {
+        let packed = self.checked(page, input)?;
+        workspace.pages_decoded += 1;
+        match page.windows(&input.pool, &packed) {
+            Some(body) => Ok(body),
+            None => page
+                .decompress_in(&input.pool, packed, workspace)
+                .map(Body::from)
+                .map_err(|error| error.in_page(page.position)),
+        }
+    }
+
+    /// The body of `page`, decrypted and checked against its CRC.
+    #[inline]
+    fn checked(&mut self, page: &Page, input: &mut Input) -> Result<Bytes> {
         let stored = self.stored(page, input)?;
         if page.layout.stored_len >= LARGE_PAGE {
             // Once the body is decrypted or decompressed, the next read can reuse memory in cache.
@@ -163,9 +191,7 @@ impl PageStream {
             }
             None => page.checked(stored, None, input.verify_checksums),
         };
-        workspace.pages_decoded += 1;
-        let body = packed.and_then(|packed| page.decompress_in(&input.pool, packed, workspace));
-        body.map_err(|error| error.in_page(page.position))
+        packed.map_err(|error| error.in_page(page.position))
     }
 
     fn bytes(&mut self, range: Range<u64>, ahead: u64, input: &mut Input) -> Result<Bytes> {

@@ -5,8 +5,9 @@ use bytemuck::cast_slice_mut;
 use fearless_simd::dispatch;
 use lamella_kernels::{Endian, level, resize};
 
-use super::calendar::{WriterZone, rebase_dates, rebase_timestamps};
+use super::calendar::{rebase_dates, rebase_timestamps};
 use super::int96::{self, nanos_in};
+use super::zone::WriterZone;
 use crate::error::ErrorKind;
 
 #[derive(Clone, Copy, Debug)]

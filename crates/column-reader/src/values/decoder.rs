@@ -9,6 +9,7 @@ use lamella_rle_hybrid::{self as hybrid, BitWidth};
 use lamella_schema::PhysicalType;
 
 use super::Format;
+use super::byte_arrays::PlainByteArrays;
 use super::heap::Heap;
 use super::views::{self, View};
 use crate::ErrorKind;
@@ -24,7 +25,7 @@ pub(crate) enum Decoder {
 pub(crate) enum Direct {
     Fixed(plain::fixed::Decoder<Bytes>),
     Booleans(plain::boolean::Decoder<Bytes>),
-    ByteArrays(plain::byte_array::Decoder<Bytes>),
+    ByteArrays(PlainByteArrays),
     BooleanRuns(hybrid::Decoder<Bytes>),
     Split(lamella_byte_stream_split::Decoder<Bytes>),
     Alp(lamella_alp::Decoder<Bytes>),
@@ -114,7 +115,7 @@ impl Direct {
     pub(crate) fn plain(format: &Format, section: Bytes) -> Self {
         match format.physical {
             PhysicalType::Boolean => Self::Booleans(plain::boolean::Decoder::new(section)),
-            PhysicalType::ByteArray => Self::ByteArrays(plain::byte_array::Decoder::new(section)),
+            PhysicalType::ByteArray => Self::ByteArrays(PlainByteArrays::new(section, None)),
             _ => Self::Fixed(plain::fixed::Decoder::new(section, format.stored)),
         }
     }
@@ -164,10 +165,7 @@ impl Direct {
                 decoder.read::<i32>(cast_slice_mut(out))?
             }
             Self::Deltas(decoder) => decoder.read::<i64>(cast_slice_mut(out))?,
-            Self::ByteArrays(decoder) => {
-                let buffer = heap.attach(decoder.input());
-                heap.bound += views::of_plain(decoder, buffer, format.text, cast_slice_mut(out))?;
-            }
+            Self::ByteArrays(decoder) => decoder.read(format.text, heap, cast_slice_mut(out))?,
             Self::DeltaLengths(decoder, section) => {
                 let lengths = cast_slice_mut(lengths.room(count * size_of::<u32>())?);
                 let place = decoder.read(lengths)?;

@@ -3,9 +3,9 @@ use lamella_file_metadata::OldCalendar;
 use lamella_kernels::Endian;
 use lamella_schema::{Column, LogicalType, PhysicalType, TimeUnit::Nanos};
 
-use super::calendar::WriterZone;
 use super::convert::Conversion;
 use super::views::VIEW;
+use super::zone::WriterZone;
 use crate::ErrorKind;
 
 /// How a column's stored values become slots.
@@ -81,7 +81,7 @@ impl Format {
 
     /// The same way to `target`, for values that are stored in the old `calendar`.
     pub(crate) fn rebased(self, target: &DataType, calendar: &OldCalendar) -> Self {
-        let zone = WriterZone::of(calendar);
+        let zone = WriterZone::named(calendar.zone());
         let conversion = match (self.physical, target) {
             (PhysicalType::Int32, DataType::Date32) => Conversion::OldDate,
             (PhysicalType::Int64, &DataType::Timestamp(unit, _)) => {

@@ -5,6 +5,7 @@
 //! expand by validity.
 
 mod builder;
+mod byte_arrays;
 mod calendar;
 mod convert;
 mod decoder;
@@ -14,8 +15,10 @@ mod format;
 mod heap;
 pub(crate) mod int96;
 pub(crate) mod views;
+mod zone;
 
 pub(crate) use builder::{Builder, PassBuffers};
+pub(crate) use byte_arrays::PlainByteArrays;
 pub(crate) use decoder::{Decoder, Direct};
 pub(crate) use dictionary::Dictionary;
 pub use finished::Values;

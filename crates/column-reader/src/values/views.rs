@@ -10,10 +10,8 @@ use std::ops::Range;
 
 use arrow_buffer::Buffer;
 use bytemuck::pod_read_unaligned;
-use bytes::Bytes;
 use fearless_simd::dispatch;
 use lamella_kernels::level;
-use lamella_plain::byte_array::{self as plain, PREFIX};
 
 use crate::ErrorKind;
 
@@ -132,39 +130,6 @@ pub(crate) fn rebase(views: &mut [View], buffer: u32) {
     }
 }
 
-/// Fills `out` with views of the next PLAIN values, and returns the sum of their lengths.
-#[inline(never)]
-pub(crate) fn of_plain(
-    decoder: &mut plain::Decoder<Bytes>,
-    buffer: u32,
-    text: bool,
-    out: &mut [View],
-) -> Result<usize, ErrorKind> {
-    let start = decoder.position();
-    let mut length_bits = 0;
-    decoder.read_with(out, |data, place| {
-        length_bits |= place.end - place.start;
-        view(data, place, buffer)
-    })?;
-    let region = &decoder.input()[start..decoder.position()];
-    // A length whose bytes are all ASCII is valid text and ends any character before it. So the
-    // values are checked in one piece, which is cut only around the other lengths.
-    const NOT_ASCII: usize = 0x8080_8080;
-    if text {
-        let mut piece = 0;
-        let mut at = 0;
-        for len in out.iter().map(len).take_while(|_| length_bits & NOT_ASCII != 0) {
-            if len & NOT_ASCII != 0 {
-                check_utf8(&region[piece..at])?;
-                piece = at + PREFIX;
-            }
-            at += PREFIX + len;
-        }
-        check_utf8(&region[piece..])?;
-    }
-    Ok(region.len() - PREFIX * out.len())
-}
-
 /// Fills `out` with views of values that lie back to back in `data[place]`.
 pub(crate) fn of_joined(
     data: &[u8],
@@ -215,6 +180,6 @@ fn fill(
     }
 }
 
-fn check_utf8(bytes: &[u8]) -> Result<(), ErrorKind> {
+pub(crate) fn check_utf8(bytes: &[u8]) -> Result<(), ErrorKind> {
     simdutf8::basic::from_utf8(bytes).map(drop).map_err(|_| ErrorKind::Utf8)
 }

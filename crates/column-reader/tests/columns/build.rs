@@ -1,14 +1,17 @@
 //! A file of one column, with no more to it than a reader needs.
 
+use std::collections::HashSet;
 use std::io;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use arrow_array::ArrayRef;
 use arrow_schema::Field;
 use bytes::Bytes;
 use lamella_arrow_mapping::{Options, from_footer, to_hint, to_parquet};
-use lamella_column_reader::{Chunk, Error, Fetch, Input, Quirks, Reader, Selection, Workspace};
+use lamella_column_reader::{
+    Chunk, Error, Fetch, Input, PageLocation, Quirks, Reader, Selection, Workspace,
+};
 use lamella_compression::{Compression, Compressor};
 use lamella_file_metadata::{FileMetaData, Footer, KeyValue, Thrift, keys};
 use lamella_page_header::{DataPageHeader, DictionaryPageHeader, Encoding, PageHeader, PageType};
@@ -21,12 +24,28 @@ pub struct Column {
     pub compression: Compression,
     /// The most bytes in a batch.
     pub budget: usize,
+    /// The compressed bytes of the next page, in place of the compressor's.
+    pub stored_as: Option<Vec<u8>>,
     pub pages: Vec<u8>,
+    /// Whether the chunk has an offset index, so that each page is fetched alone.
+    pub is_indexed: bool,
+    pub has_split_rows: bool,
+    locations: Vec<PageLocation>,
     rows: u64,
     entries: u64,
 }
 
 struct InMemory(Bytes);
+
+/// A source that has no range ready when it is first asked for.
+struct Late(InMemory, Mutex<HashSet<Range<u64>>>);
+
+impl Fetch for Late {
+    fn fetch(&self, range: Range<u64>) -> io::Result<Bytes> {
+        let is_new = self.1.lock().unwrap().insert(range.clone());
+        if is_new { Err(io::ErrorKind::WouldBlock.into()) } else { self.0.fetch(range) }
+    }
+}
 
 impl Fetch for InMemory {
     fn fetch(&self, range: Range<u64>) -> io::Result<Bytes> {
@@ -50,7 +69,11 @@ impl Column {
             options: Options::default(),
             compression: Compression::NONE,
             budget: usize::MAX,
+            stored_as: None,
             pages: Vec::new(),
+            is_indexed: false,
+            has_split_rows: false,
+            locations: Vec::new(),
             rows: 0,
             entries: 0,
         }
@@ -91,6 +114,9 @@ impl Column {
             }
         }
         body.extend(values);
+        self.has_split_rows |= repetition[0] > 0;
+        let first_row = self.rows;
+        let start = self.pages.len() as u64;
         self.rows += repetition.iter().filter(|&&level| level == 0).count() as u64;
         self.entries += levels.len() as u64;
         let particulars = DataPageHeader {
@@ -104,6 +130,7 @@ impl Column {
             PageHeader { data_page_header: Some(particulars), ..PageHeader::default() },
             &body,
         );
+        self.locations.push(PageLocation { range: start..self.pages.len() as u64, first_row });
     }
 
     /// A page of `count` rows, none of them null or in a list.
@@ -115,6 +142,7 @@ impl Column {
     fn page(&mut self, mut header: PageHeader<'_>, body: &[u8]) {
         let mut stored = Vec::new();
         Compressor::default().compress(self.compression, body, &mut stored).unwrap();
+        let stored = self.stored_as.take().unwrap_or(stored);
         header.uncompressed_page_size = body.len() as i32;
         header.compressed_page_size = stored.len() as i32;
         self.pages.extend(header.to_bytes());
@@ -128,13 +156,18 @@ impl Column {
             rows: self.rows,
             entries: self.entries,
             quirks: Quirks::default(),
-            locations: None,
+            locations: self.is_indexed.then(|| self.locations[..].into()),
             cipher: None,
         }
     }
 
     pub fn input(&self) -> Input {
         Input::new(Arc::new(InMemory(self.pages.clone().into())))
+    }
+
+    /// An input whose source would block once for each range.
+    pub fn late_input(&self) -> Input {
+        Input::new(Arc::new(Late(InMemory(self.pages.clone().into()), Mutex::default())))
     }
 
     /// The batches of all the rows.
@@ -156,7 +189,11 @@ impl Column {
         for selection in selections {
             reader.request(selection);
             while reader.pending() > 0 {
-                let batch = reader.read(&mut workspace)?.into_arrays(&mapping.fields)?.remove(0);
+                let columns = match reader.read(&mut workspace) {
+                    Err(error) if error.would_block() => continue,
+                    columns => columns?,
+                };
+                let batch = columns.into_arrays(&mapping.fields)?.remove(0);
                 batch.to_data().validate_full().unwrap();
                 assert_eq!(batch.data_type(), mapping.schema.field(0).data_type());
                 batches.push(batch);

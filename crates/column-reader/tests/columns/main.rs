@@ -5,3 +5,4 @@ mod dates;
 mod dictionaries;
 mod memory;
 mod rows;
+mod windows;

@@ -20,6 +20,20 @@ fn selections(wanted: &[bool], window: u8) -> Vec<Selection> {
     masks.map(|(number, mask)| Selection::masked((number * window) as u64, &mask)).collect()
 }
 
+/// The batches, which an offset index and a source that would block must not change.
+fn read_every_way(column: &mut Column, selections: &[Selection]) -> Vec<ArrayRef> {
+    let rows = |batches: &[ArrayRef]| {
+        let each = batches.iter().flat_map(|batch| (0..batch.len()).map(|row| batch.slice(row, 1)));
+        each.collect::<Vec<_>>()
+    };
+    let batches = column.read_rows(column.input(), selections).unwrap();
+    assert_eq!(rows(&column.read_rows(column.late_input(), selections).unwrap()), rows(&batches));
+    // An index cannot list a page that starts inside a row.
+    column.is_indexed = !column.has_split_rows;
+    assert_eq!(rows(&column.read_rows(column.late_input(), selections).unwrap()), rows(&batches));
+    batches
+}
+
 fn strings(batch: &ArrayRef) -> Vec<Option<&str>> {
     match batch.as_string_view_opt() {
         Some(views) => views.iter().collect(),
@@ -52,7 +66,7 @@ fn strings_in_plain_and_dictionary_pages() {
         }
 
         let wanted = Vec::from_iter(rows.iter().map(|&(_, is_wanted)| is_wanted));
-        let batches = column.read_rows(column.input(), &selections(&wanted, window)).unwrap();
+        let batches = read_every_way(&mut column, &selections(&wanted, window));
         let expected =
             rows.iter().filter(|(_, is_wanted)| *is_wanted).map(|(value, _)| value.as_deref());
         assert_eq!(Vec::from_iter(batches.iter().flat_map(strings)), Vec::from_iter(expected));
@@ -79,17 +93,36 @@ fn lists_whose_rows_run_over_pages() {
                 }
             }
         }
-        for page in entries.chunks(1 + usize::from(page_entries)) {
+        let pages: Vec<_> = match page_entries % 2 {
+            0 => entries.chunks(1 + usize::from(page_entries)).collect(),
+            _ => entries.chunk_by(|_, ((repetition, _), _)| *repetition > 0).collect(),
+        };
+        for page in pages {
             let levels = Vec::from_iter(page.iter().map(|&(levels, _)| levels));
             let values = Vec::from_iter(page.iter().filter_map(|&(_, value)| value));
             column.data_page(&levels, Encoding::Plain, bytemuck::cast_slice(&values));
         }
 
         let wanted = Vec::from_iter(rows.iter().map(|&(_, is_wanted)| is_wanted));
-        let batches = column.read_rows(column.input(), &selections(&wanted, window)).unwrap();
+        let batches = read_every_way(&mut column, &selections(&wanted, window));
         let elements = |list: ArrayRef| Vec::from_iter(list.as_primitive::<Int64Type>());
         let lists = batches.iter().flat_map(|batch| batch.as_list::<i32>().iter());
         let expected = rows.into_iter().filter(|(_, is_wanted)| *is_wanted).map(|(list, _)| list);
         assert_eq!(Vec::from_iter(lists.map(|list| list.map(elements))), Vec::from_iter(expected));
     });
+}
+
+#[test]
+fn a_list_goes_on_after_the_source_would_have_blocked_inside_a_row() {
+    let element = Field::new("element", DataType::Int64, false);
+    let mut column = Column::of(Field::new_list("a", element, false));
+    // Pages of this size are fetched one by one.
+    let values = Vec::from_iter(0..50_000_i64);
+    for page in values.chunks(10_000) {
+        let levels = Vec::from_iter(page.iter().map(|value| (u8::from(value % 17_000 > 0), 1)));
+        column.data_page(&levels, Encoding::Plain, bytemuck::cast_slice(page));
+    }
+    let batches = read_every_way(&mut column, &selections(&[true, false, true], 9));
+    let elements = batches[0].as_list::<i32>().values().as_primitive::<Int64Type>();
+    assert_eq!(elements.values()[..], [&values[..17_000], &values[34_000..]].concat());
 }

@@ -18,7 +18,13 @@ pub(super) fn map_leaves(
     options: &ScanOptions,
 ) -> Result<Mapping> {
     let types = mapping_options(options);
-    Ok(from_footer_with_units(file.footer(), leaves, &types, &file.int96_units())?)
+    Ok(arrow_mapping::from_footer_as(
+        file.footer(),
+        leaves,
+        &types,
+        &file.int96_units(),
+        hints(options),
+    )?)
 }
 
 /// The Arrow fields of these `leaves`, or of all, as a filter is bound to them.
