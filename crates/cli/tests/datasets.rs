@@ -1,7 +1,7 @@
 //! Folders, globs and URLs as input.
 
 mod common;
-#[path = "../../reader-facade/tests/datasets/mock.rs"]
+#[path = "../../dataset/tests/datasets/mock.rs"]
 #[allow(dead_code)]
 mod mock;
 

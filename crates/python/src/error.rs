@@ -5,7 +5,7 @@ use std::io;
 use lamella::encryption::Error as EncryptionError;
 use lamella::metadata::Error as FooterError;
 use lamella::predicate::Error as FilterError;
-use lamella::{DatasetError, ErrorKind, Place};
+use lamella::{DatasetError, ErrorKind, Place, StoreError};
 use lamella_arrow_mapping::Error as MappingError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -143,7 +143,7 @@ fn read_class(error: &lamella::Error) -> &'static str {
         _ if error.is_out_of_memory() => "OutOfMemoryError",
         _ if error.is_unsupported() || error.needs_key() => "UnsupportedError",
         ErrorKind::Io(cause) => io_class(cause),
-        ErrorKind::Dataset(cause) => cause.downcast_ref().map_or("InvalidFileError", dataset_class),
+        ErrorKind::Dataset(cause) => dataset_class(cause.as_ref()),
         ErrorKind::Schema(MappingError::UnknownColumn { .. })
         | ErrorKind::Footer(FooterError::NoSuchRowGroup { .. })
         | ErrorKind::Filter(_)
@@ -152,12 +152,15 @@ fn read_class(error: &lamella::Error) -> &'static str {
     }
 }
 
-fn dataset_class(error: &DatasetError) -> &'static str {
-    match error {
-        DatasetError::NoFiles => "NotFoundError",
-        DatasetError::Changed => "FileChangedError",
-        DatasetError::Scheme { .. } | DatasetError::TableFormat(_) => "UnsupportedError",
-        DatasetError::Glob(_) | DatasetError::Unsplittable(_) => "ArgumentError",
+fn dataset_class(error: &(dyn std::error::Error + 'static)) -> &'static str {
+    match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(StoreError::NoFiles), _) => "NotFoundError",
+        (Some(StoreError::Changed), _) => "FileChangedError",
+        (Some(StoreError::Scheme { .. } | StoreError::TableFormat { .. }), _) => "UnsupportedError",
+        (Some(_), _)
+        | (_, Some(DatasetError::Unsplittable(_) | DatasetError::PartitionKey { .. })) => {
+            "ArgumentError"
+        }
         _ => "InvalidFileError",
     }
 }
@@ -168,7 +171,7 @@ fn io_class(error: &io::Error) -> &'static str {
         io::ErrorKind::PermissionDenied => "AccessError",
         io::ErrorKind::StaleNetworkFileHandle => "FileChangedError",
         io::ErrorKind::OutOfMemory => "OutOfMemoryError",
-        _ if error.get_ref().is_some_and(|cause| cause.is::<DatasetError>()) => "FileChangedError",
+        _ if error.get_ref().is_some_and(|cause| cause.is::<StoreError>()) => "FileChangedError",
         _ => "StorageError",
     }
 }

@@ -14,7 +14,6 @@ mod footer;
 mod gil;
 mod input;
 mod keys;
-mod pending;
 mod query;
 mod sink;
 mod source;

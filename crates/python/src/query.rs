@@ -8,7 +8,6 @@ use crate::batches::Batches;
 use crate::error::{Result, argument};
 use crate::gil::{self, Interrupt};
 use crate::input::import_schema;
-use crate::pending::PendingScan;
 use crate::source::{Source, StorageOptions, store_options};
 use crate::stream::Stream;
 use crate::types::{self, TypeChoices};
@@ -61,7 +60,7 @@ impl Query {
             scan = scan.filter(filter::from_tree(tree)?);
         }
         if let Some(schema) = schema {
-            scan = scan.with_schema(import_schema(&schema)?)?;
+            scan = scan.with_schema(import_schema(&schema)?);
         }
         Ok(Self { source: source.clone(), scan, types, is_filtered: filter.is_some() })
     }
@@ -76,7 +75,7 @@ impl Query {
     /// The number of rows, from the footers alone where they settle it.
     fn count(&self, py: Python<'_>) -> Result<u64> {
         let scan = self.scan.clone();
-        gil::release(py, self.may_stall(), move |_| scan.count())
+        gil::release(py, self.may_stall(), move |_| Ok(scan.count()?))
     }
 
     fn read(&self, py: Python<'_>) -> Result<Batches> {

@@ -16,7 +16,6 @@ use crate::file_object::FileObjectSource;
 use crate::footer::Footer;
 use crate::gil;
 use crate::input::import_schema;
-use crate::pending::PendingOptions;
 
 /// A local file under this size is read in far less time than Ctrl-C may take.
 const SMALL_FILE_BYTES: u64 = 1 << 20;
@@ -73,13 +72,13 @@ impl Opening<'_> {
             .partitioning(partitioning)
             .stores(store_options(self.storage)?);
         if let Some(prefixes) = self.ignore_prefixes {
-            options = options.ignore_prefixes(prefixes)?;
+            options = options.ignore_prefixes(prefixes);
         }
         if let Some(names) = self.folders.level_names {
-            options = options.partition_names(names)?;
+            options = options.partition_names(names);
         }
         if let Some(types) = self.folders.types {
-            options = options.partition_types(import_schema(&types)?.fields().clone())?;
+            options = options.partition_types(import_schema(&types)?.fields().clone());
         }
         Ok(options)
     }

@@ -1,7 +1,5 @@
 #![doc = include_str!("../README.md")]
 
-#[cfg(feature = "dataset")]
-mod dataset;
 pub mod file_reference;
 #[cfg(feature = "remote")]
 pub mod remote;
@@ -23,8 +21,9 @@ pub use lamella_predicate::{self as predicate, Filter, col};
 pub use lamella_schema as schema;
 
 #[cfg(feature = "dataset")]
-pub use dataset::{
-    Dataset, DatasetBatches, DatasetError, DatasetOptions, DatasetScan, Partitioning, Split,
+pub use lamella_dataset::{
+    Dataset, DatasetBatches, DatasetError, DatasetInput, DatasetOptions, DatasetScan, FileScan,
+    Partitioning, Split, declare_partitions, partition_folder,
 };
 #[cfg(feature = "async")]
 pub use lamella_file_reader::{AsyncBatches, AsyncFile, AsyncSource, BatchStream, unblock};
@@ -36,13 +35,8 @@ pub use lamella_scan::{
     Index, Metrics, Outcome, Place, Pool, Pruner, PruningStep as Step, Result, RowChoice,
     ScanOptions, Source,
 };
-
 #[cfg(feature = "dataset")]
-impl From<DatasetError> for ErrorKind {
-    fn from(error: DatasetError) -> Self {
-        Self::Dataset(Box::new(error))
-    }
-}
+pub use lamella_stores::{Location, Overwrite, StoreError, StoreOptions};
 
 /// Reads all of the file at `path`. To stream it or to choose parts, use [`ParquetFile::scan`].
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<RecordBatch>> {
