@@ -63,14 +63,16 @@ fn delta_integers() -> Result<()> {
     binary_packed::Decoder::new([8, 1, 5, 2, 2, 0])?.read(&mut first)?;
     binary_packed::Decoder::new([8, 1, 8, 14, 3, 2, 0b1100_0000, 0b0011_1111])?
         .read(&mut second)?;
-    same((first, second), ([1, 2, 3, 4, 5], [7, 5, 3, 1, 2, 3, 4, 5]))
+    same(first, [1, 2, 3, 4, 5])?;
+    same(second, [7, 5, 3, 1, 2, 3, 4, 5])
 }
 
 fn delta_lengths() -> Result<()> {
     let bytes = [&[8, 1, 4, 10, 0, 1, 0b010][..], b"HelloWorldFoobarABCDEF"].concat();
     let mut lengths = [0; 4];
     let joined = length_byte_array::Decoder::new(&bytes)?.read(&mut lengths)?;
-    same((lengths, &bytes[joined]), ([5, 5, 6, 6], b"HelloWorldFoobarABCDEF"))
+    same(lengths, [5, 5, 6, 6])?;
+    same(&bytes[joined], b"HelloWorldFoobarABCDEF")
 }
 
 fn delta_strings() -> Result<()> {
@@ -80,7 +82,8 @@ fn delta_strings() -> Result<()> {
     let mut lengths = [0; 4];
     let mut joined = [0; 64];
     let (_, len) = byte_array::Decoder::new(bytes)?.read(&mut lengths, &mut joined)?;
-    same((lengths, &joined[..len]), ([4, 4, 6, 8], b"axisaxlebabblebabyhood"))
+    same(lengths, [4, 4, 6, 8])?;
+    same(&joined[..len], b"axisaxlebabblebabyhood")
 }
 
 fn byte_stream_split() -> Result<()> {

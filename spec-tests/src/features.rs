@@ -12,7 +12,9 @@ use crate::report::Section;
 pub fn of(file: &ParquetFile) -> BTreeSet<Section> {
     let mut found = BTreeSet::new();
     let footer = file.footer();
-    footer.schema().root().children().for_each(|field| of_field(field, &mut found));
+    for field in footer.schema().root().children() {
+        of_field(field, &mut found);
+    }
     if footer.key_value("ARROW:schema").is_some() {
         found.insert(("parquet.thrift", "key-value metadata: ARROW:schema".into()));
     }
@@ -45,7 +47,9 @@ fn of_field(field: Field, found: &mut BTreeSet<Section>) {
         };
         found.insert(("README.md", format!("levels: {levels}")));
     }
-    field.children().for_each(|child| of_field(child, found));
+    for child in field.children() {
+        of_field(child, found);
+    }
 }
 
 fn of_chunk(
@@ -70,7 +74,9 @@ fn of_chunk(
             _ => "pages: other",
         };
         found.insert(("README.md", kind.into()));
-        found.extend(layout.crc.map(|_| ("README.md", "pages: checksums".into())));
+        if layout.crc.is_some() {
+            found.insert(("README.md", "pages: checksums".into()));
+        }
     }
     Ok(())
 }

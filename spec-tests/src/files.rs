@@ -7,9 +7,10 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use arrow_schema::TimeUnit;
 use lamella::{ParquetFile, Scan, StringLayout};
 
+use crate::options::Options;
 use crate::report::{Outcome, Report};
 use crate::values::Table;
-use crate::{Options, answers, features, filters, keys, variants};
+use crate::{answers, features, filters, keys, variants};
 
 /// Checks the files under `folder`, and returns how many there were.
 pub fn check(folder: &Path, options: &Options, report: &mut Report) -> Result<usize> {
@@ -32,6 +33,7 @@ pub fn check(folder: &Path, options: &Options, report: &mut Report) -> Result<us
     Ok(count)
 }
 
+/// Runs `work`, and turns a panic into an error.
 fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!("it panicked")))
 }
@@ -87,18 +89,20 @@ fn check_file(path: &Path, options: &Options) -> Result<Outcome> {
 /// Threads, batch sizes, string layouts and skipping must not change a value.
 fn other_ways(scan: impl Fn() -> Scan, table: &Table) -> Result<()> {
     let odd_batches = scan().threads(3).batch_rows(table.rows / 7 + 1);
-    let offsets = read(odd_batches.strings(StringLayout::Offsets));
-    offsets.and_then(|found| found.compare(table)).context("as offsets, on three threads")?;
+    let as_offsets = odd_batches.strings(StringLayout::Offsets);
+    reads_as(as_offsets, table).context("as offsets, on three threads")?;
 
     let rows = table.rows / 3..table.rows - table.rows / 4;
     let part =
         table.columns.iter().map(|(name, values)| (name.clone(), values[rows.clone()].into()));
     let expected = Table { rows: rows.len(), columns: part.collect() };
     let scan = scan().offset(rows.start as u64).limit(rows.len() as u64);
-    let found = read(scan.strings(StringLayout::Dictionary));
-    found
-        .and_then(|found| found.compare(&expected))
-        .context(format!("as dictionaries, rows {rows:?}"))
+    let as_dictionaries = scan.strings(StringLayout::Dictionary);
+    reads_as(as_dictionaries, &expected).context(format!("as dictionaries, rows {rows:?}"))
+}
+
+fn reads_as(scan: Scan, expected: &Table) -> Result<()> {
+    read(scan)?.compare(expected)
 }
 
 /// Some arrays are built unchecked, so each is validated in full here.
@@ -108,7 +112,9 @@ fn read(scan: Scan) -> Result<Table> {
     let valid = batches.map(|batch| {
         let batch = batch?;
         ensure!(batch.schema() == schema, "a batch has another schema than its stream");
-        batch.columns().iter().try_for_each(|array| array.to_data().validate_full())?;
+        for array in batch.columns() {
+            array.to_data().validate_full()?;
+        }
         Ok(batch)
     });
     Table::new(&schema, valid)

@@ -14,14 +14,16 @@ use lamella::predicate::{self, BoundingBox, Column, Literal};
 use lamella::{Filter, ParquetFile, Pruner, Scan, StringLayout, col};
 use quickcheck::{Arbitrary, Gen};
 
-const ROW: &str = "the row's number";
+const ROW_NUMBER: &str = "the row's number";
 
 /// Tries `rounds` filters on `scan`, which reads all of `file`.
 pub fn check(file: &ParquetFile, scan: Scan, rounds: usize) -> Result<()> {
-    let everything = scan.threads(1).row_numbers(ROW);
+    let everything = scan.threads(1).row_numbers(ROW_NUMBER);
     let table = concat_batches(&everything.schema()?, &everything.clone().collect()?)?;
-    let mut maker =
-        Maker { random: Gen::from_size_and_seed(8, file.source().len()), columns: Vec::new() };
+    let mut maker = FilterMaker {
+        random: Gen::from_size_and_seed(8, file.source().len()),
+        columns: Vec::new(),
+    };
     for (field, array) in table.schema_ref().fields().iter().zip(table.columns()).rev().skip(1) {
         maker.add(col(field.name()), field, array);
     }
@@ -78,13 +80,14 @@ fn compare(scan: Scan, expected: &RecordBatch) -> Result<()> {
     Ok(())
 }
 
-struct Maker {
+/// Makes random filters from the values of a table.
+struct FilterMaker {
     random: Gen,
     /// Each column and struct field, with its values.
     columns: Vec<(Column, FieldRef, ArrayRef)>,
 }
 
-impl Maker {
+impl FilterMaker {
     fn add(&mut self, column: Column, field: &FieldRef, array: &ArrayRef) {
         if let Some(parent) = array.as_struct_opt() {
             for (field, array) in parent.fields().iter().zip(parent.columns()) {
@@ -94,12 +97,12 @@ impl Maker {
         self.columns.push((column, field.clone(), Arc::clone(array)));
     }
 
+    /// A number less than `end`, or 0.
     fn below(&mut self, end: usize) -> usize {
         // quickcheck's integers favour the extremes, but its choices do not.
-        let bytes: [u8; 256] = std::array::from_fn(|byte| byte as u8);
-        u32::from_le_bytes([(); 4].map(|()| *self.random.choose(&bytes).expect("not empty")))
-            as usize
-            % end.max(1)
+        let all_bytes: [u8; 256] = std::array::from_fn(|byte| byte as u8);
+        let bytes = std::array::from_fn(|_| *self.random.choose(&all_bytes).expect("not empty"));
+        u32::from_le_bytes(bytes) as usize % end.max(1)
     }
 
     fn one_in(&mut self, chances: usize) -> bool {
@@ -156,7 +159,12 @@ impl Maker {
 
     /// A value of `array`, or one that differs from it in the last place.
     fn literal(&mut self, array: &ArrayRef) -> Literal {
-        let row = [0, array.len().saturating_sub(1), self.below(array.len())][self.below(6).min(2)];
+        // The first and last rows are often the bounds, so they are chosen more often.
+        let row = match self.below(6) {
+            0 => 0,
+            1 => array.len().saturating_sub(1),
+            _ => self.below(array.len()),
+        };
         if array.is_empty() || array.is_null(row) {
             return Literal::Null;
         }

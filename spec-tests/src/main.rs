@@ -6,31 +6,19 @@ mod features;
 mod files;
 mod filters;
 mod keys;
+mod options;
 mod report;
 mod values;
 mod variants;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
 
+use crate::options::Options;
 use crate::report::Report;
-
-/// The options of `cargo xtask conformance`, which describes them.
-#[derive(Parser)]
-struct Options {
-    #[arg(long)]
-    corpus: Option<PathBuf>,
-    #[arg(long, default_value = "")]
-    only: String,
-    #[arg(long)]
-    huge: bool,
-    /// Print the digest of an Arrow IPC stream on standard input, for answers.toml
-    #[arg(long, exclusive = true)]
-    digest: bool,
-}
 
 fn main() -> Result<ExitCode> {
     let options = Options::parse();

@@ -11,6 +11,7 @@ use arrow_cast::cast;
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_schema::{DataType, IntervalUnit, Schema, TimeUnit};
 
+/// The name of each column, and the text of its values.
 pub struct Table {
     pub rows: usize,
     pub columns: Vec<(String, Vec<String>)>,
@@ -67,15 +68,16 @@ impl Table {
 pub fn of(array: &ArrayRef) -> Result<Vec<String>> {
     let mut values = present(array)?;
     if let Some(nulls) = array.logical_nulls() {
-        values
-            .iter_mut()
-            .zip(&nulls)
-            .filter(|(_, valid)| !valid)
-            .for_each(|(v, _)| *v = "null".into());
+        for (value, is_valid) in values.iter_mut().zip(&nulls) {
+            if !is_valid {
+                *value = "null".into();
+            }
+        }
     }
     Ok(values)
 }
 
+/// The text of each row, as if none were null.
 fn present(array: &ArrayRef) -> Result<Vec<String>> {
     use DataType::*;
 
@@ -147,6 +149,7 @@ fn list(elements: &[String]) -> String {
     format!("[{}]", elements.join(", "))
 }
 
+/// The nanoseconds in one `unit`.
 fn per_tick(unit: TimeUnit) -> i128 {
     match unit {
         TimeUnit::Second => 1_000_000_000,

@@ -108,9 +108,10 @@ struct Case {
 
 impl Case {
     fn check(&self, path: &Path) -> Result<()> {
-        [StringLayout::View, StringLayout::Offsets, StringLayout::Dictionary]
-            .into_iter()
-            .try_for_each(|layout| self.check_as(path, layout).context(format!("as {layout:?}")))
+        for layout in [StringLayout::View, StringLayout::Offsets, StringLayout::Dictionary] {
+            self.check_as(path, layout).context(format!("as {layout:?}"))?;
+        }
+        Ok(())
     }
 
     fn check_as(&self, path: &Path, layout: StringLayout) -> Result<()> {

@@ -90,7 +90,9 @@ fn filters_use_encrypted_statistics_indexes_and_bloom_filters() -> Result<()> {
     let pages_decoded = |pruner, id: i64| -> Result<u64> {
         let mut batches =
             file.scan().columns(["id"]).filter(col("id").eq(id)).pruners([pruner]).batches()?;
-        batches.by_ref().try_for_each(|batch| batch.map(drop))?;
+        for batch in &mut batches {
+            batch?;
+        }
         Ok(batches.metrics().pages_decoded)
     };
     assert_eq!(pages_decoded(Pruner::Statistics, 5000)?, 0);
