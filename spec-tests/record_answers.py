@@ -24,6 +24,8 @@ MENDS = {
     "bigdecimal": [("159a01", "159801")],  # Precision 77 to 76.
     "parquet_logical_types_simple": [("15041528", "1504155e"), ("1504153c", "1504159801")],  # 20 to 47, 30 to 76.
     "all_nulls_no_booleans": [("150e250218", "150e1520150218")],  # A missing type_length to 16.
+    "nullable_interval_dictionary": [("252a4cbc0000", "252a")],  # The logical type UNKNOWN beside INTERVAL to none.
+
 }
 
 
@@ -101,7 +103,7 @@ def row_by_row(path: Path) -> pa.Table:
 
 
 def mended_footer(path: Path, read: Callable[[Path], pa.Table] = pyarrow) -> pa.Table:
-    """pyarrow's values, once the decimals' declarations are ones that it takes. No page changes."""
+    """pyarrow's values, once the columns' declarations are ones that it understands. No page changes."""
     data = path.read_bytes()
     start = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
     footer = data[start:-8]

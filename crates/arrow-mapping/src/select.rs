@@ -120,7 +120,7 @@ fn parse_path(name: &str) -> Vec<String> {
 fn nearest(schema: &Schema, name: &str) -> Option<String> {
     const LONGEST: usize = 256;
     let name: String = name.to_lowercase().chars().take(LONGEST).collect();
-    let distance = |to: &str| strsim::osa_distance(&name, &to.to_lowercase());
+    let distance = |to: &str| lamella_schema::edit_distance(&name, &to.to_lowercase());
     let mut best: Option<(usize, String)> = None;
     let mut groups = vec![(schema.root(), String::new())];
     while let Some((group, prefix)) = groups.pop() {

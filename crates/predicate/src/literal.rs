@@ -110,7 +110,13 @@ impl fmt::Display for Literal {
             Self::Date(text) => write!(f, "DATE {}", quoted(text)),
             Self::Timestamp(text) => write!(f, "TIMESTAMP {}", quoted(text)),
             Self::Duration(text) => write!(f, "INTERVAL {}", quoted(text)),
-            Self::Bytes(bytes) => write!(f, "X'{}'", hex::encode(bytes)),
+            Self::Bytes(bytes) => {
+                f.write_str("X'")?;
+                for byte in bytes {
+                    write!(f, "{byte:02x}")?;
+                }
+                f.write_str("'")
+            }
         }
     }
 }

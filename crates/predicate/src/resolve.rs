@@ -1,12 +1,13 @@
 //! Finding the field that a column's name means.
 
 use arrow_schema::{DataType, FieldRef, Fields};
+use lamella_schema::edit_distance;
 
 use crate::column::Column;
 use crate::error::Error;
 
-/// A name less like the one typed than this is not worth suggesting. The measure is Jaro-Winkler's.
-const LEAST_SIMILARITY: f64 = 0.7;
+/// Names are compared by this many of their first characters, which keeps comparing them quick.
+const COMPARED_CHARACTERS: usize = 100;
 
 /// Where a path leads in a schema.
 enum Destination<'a> {
@@ -58,12 +59,20 @@ impl Column {
         let mut names = Vec::new();
         list_names(&Self { path: Vec::new() }, fields, &mut names);
 
-        let folded = |column: &Self| column.path.join(".").to_lowercase();
-        let wanted = folded(self);
-        let scored =
-            names.into_iter().map(|name| (strsim::jaro_winkler(&wanted, &folded(&name)), name));
-        let (score, name) = scored.max_by(|left, right| left.0.total_cmp(&right.0))?;
-        (score > LEAST_SIMILARITY).then_some(name)
+        let folded = |column: &Self| -> String {
+            column.path.join(".").to_lowercase().chars().take(COMPARED_CHARACTERS).collect()
+        };
+        let typed = folded(self);
+        let typed_len = typed.chars().count();
+        let close_names = names.into_iter().filter_map(|name| {
+            let candidate = folded(&name);
+            let edits = edit_distance(&typed, &candidate);
+            // A name is worth suggesting if it has a few slips, or if only a part of it was typed.
+            let is_part = typed_len >= 3 && candidate.contains(&typed);
+            (edits <= typed_len.div_ceil(3) || is_part).then_some((edits, name))
+        });
+        let (_, name) = close_names.min_by_key(|(edits, _)| *edits)?;
+        Some(name)
     }
 }
 

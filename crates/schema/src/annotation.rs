@@ -95,6 +95,11 @@ impl SchemaElement<'_> {
     ) -> Option<LogicalType> {
         let fits = |logical: &LogicalType| logical.fits(physical_type, self.type_length);
         match &self.logical_type {
+            // The logical types have no INTERVAL, so parquet-java writes UNKNOWN beside the converted
+            // type. Its values are not null.
+            Some(LogicalType::Null) if self.converted_type == Some(ConvertedType::Interval) => {
+                Some(LogicalType::Interval).filter(fits)
+            }
             Some(logical) if fits(logical) => Some(logical.clone()),
             // A union with no member set says nothing.
             None | Some(LogicalType::Unknown(0)) => self.converted_meaning().filter(fits),

@@ -7,6 +7,7 @@ mod error;
 mod field;
 mod logical_type;
 mod nesting;
+mod spelling;
 mod text;
 mod tree;
 
@@ -18,4 +19,5 @@ pub use logical_type::{
     TimeType, TimeUnit, TimestampType, VariantType,
 };
 pub use nesting::Nesting;
+pub use spelling::edit_distance;
 pub use tree::{DEFAULT_DEPTH, MAX_DEPTH, Schema};

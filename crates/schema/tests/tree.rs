@@ -129,3 +129,26 @@ fn any_tree_survives_its_elements_and_counts_its_levels() {
         }
     });
 }
+
+#[test]
+fn an_interval_of_parquet_javas_is_not_a_column_of_nulls() {
+    let interval = E::fixed("i", Optional, 12).annotated(LogicalType::Interval);
+    let from_java = E { logical_type: Some(LogicalType::Null), ..interval };
+    assert_eq!(effective(from_java), (Some(LogicalType::Interval), false));
+}
+
+#[test]
+fn each_slip_of_the_fingers_is_one_edit() {
+    for (typed, edits) in [
+        ("größe", 0),
+        ("grße", 1),
+        ("größer", 1),
+        ("gröse", 1),
+        ("rgöße", 1),
+        ("rgöeß", 2),
+        ("", 5),
+    ] {
+        assert_eq!(edit_distance(typed, "größe"), edits, "{typed}");
+        assert_eq!(edit_distance("größe", typed), edits, "{typed}");
+    }
+}

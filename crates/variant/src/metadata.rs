@@ -2,7 +2,8 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 use crate::Error;
 use crate::table::{self, Table};
@@ -55,7 +56,7 @@ pub(crate) struct Names {
     ends: Vec<usize>,
     /// The hash and the number of each name.
     ids: HashTable<(u64, usize)>,
-    hasher: DefaultHashBuilder,
+    hasher: RandomState,
 }
 
 impl Names {

@@ -1,6 +1,6 @@
 //! The names and literals in `sqlparser`'s tree.
 
-use lamella_value_text::parse::Moment;
+use lamella_value_text::parse::{Moment, hexadecimal};
 use sqlparser::ast::{
     DataType, Expr, FunctionArg, FunctionArgExpr, FunctionArguments, Ident, Interval, TimezoneInfo,
     UnaryOperator, Value,
@@ -66,7 +66,7 @@ fn bare_literal(value: &Value) -> Option<Literal> {
         Value::Boolean(value) => Some(Literal::Boolean(*value)),
         Value::Number(digits, _) => Some(Literal::Number(digits.clone())),
         Value::SingleQuotedString(text) => Some(Literal::Text(text.clone())),
-        Value::HexStringLiteral(digits) => hex::decode(digits).ok().map(Literal::Bytes),
+        Value::HexStringLiteral(digits) => hexadecimal(digits).map(Literal::Bytes),
         _ => None,
     }
 }

@@ -9,7 +9,9 @@ use super::error::Error;
 pub fn hexadecimal(text: &str) -> Option<Vec<u8>> {
     let in_quotes = || text.strip_prefix(['X', 'x'])?.strip_prefix('\'')?.strip_suffix('\'');
     let digits = text.strip_prefix("0x").or_else(in_quotes).unwrap_or(text);
-    hex::decode(digits).ok()
+    let (pairs, []) = digits.as_bytes().as_chunks() else { return None };
+    let digit = |character: u8| char::from(character).to_digit(16);
+    pairs.iter().map(|&[high, low]| Some((digit(high)? << 4 | digit(low)?) as u8)).collect()
 }
 
 /// A binary value: [`hexadecimal`], or `b"text"`, or else the bytes of the text itself.
