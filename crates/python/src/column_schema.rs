@@ -10,7 +10,12 @@ use crate::error::Result;
 /// The attributes of a `ColumnSchema`.
 pub fn describe<'py>(py: Python<'py>, column: Column<'_>) -> Result<Bound<'py, PyDict>> {
     let logical_type = column.logical_type();
-    let converted_type = logical_type.and_then(LogicalType::converted_type);
+    // The converted types of times mean UTC, so pyarrow gives none for a local time.
+    let converted_type = match logical_type {
+        Some(LogicalType::Time(time)) if !time.is_adjusted_to_utc => None,
+        Some(LogicalType::Timestamp(timestamp)) if !timestamp.is_adjusted_to_utc => None,
+        other => other.and_then(LogicalType::converted_type),
+    };
     let decimal = match logical_type {
         Some(LogicalType::Decimal(decimal)) => Some(decimal),
         _ => None,

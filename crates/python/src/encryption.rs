@@ -1,13 +1,23 @@
 //! The keys of encrypted files, as `lamella.encryption` hands them over.
 
 use arrow_schema::Schema;
-use lamella::encryption::key_material::{self, KeyMaterial};
+use lamella::encryption::key_material::{KeyMaterial, Wrapping};
 use lamella::encryption::{self as crypto, Algorithm, Key, KeyError, KeyFile, KeyRequest};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
 
 use crate::error::{Error, Result, argument};
+
+/// How a key management service wraps new keys.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct WrappingChoices {
+    key_bytes: usize,
+    is_double: bool,
+    kms_instance_id: String,
+    kms_instance_url: String,
+}
 
 /// How to encrypt files.
 #[pyclass(frozen, name = "FileEncryptionProperties", module = "lamella.encryption")]
@@ -55,10 +65,16 @@ impl Encryption {
     fn with_master_keys(
         footer: &str,
         columns: Vec<(String, String)>,
+        choices: WrappingChoices,
         wrap: &Bound<'_, PyAny>,
     ) -> Result<Self> {
+        let mut wrapping = Wrapping::default();
+        wrapping.key_bytes = choices.key_bytes;
+        wrapping.is_double = choices.is_double;
+        wrapping.kms_instance_id = choices.kms_instance_id;
+        wrapping.kms_instance_url = choices.kms_instance_url;
         let generate = |master_key: &str, is_footer_key| {
-            key_material::generate::<Error>(master_key, is_footer_key, |key| {
+            wrapping.generate::<Error>(master_key, is_footer_key, |key| {
                 Ok(wrap.call1((PyBytes::new(wrap.py(), key), master_key))?.extract()?)
             })
         };

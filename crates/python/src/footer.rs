@@ -78,11 +78,6 @@ impl Footer {
         self.0.key_value(key)
     }
 
-    /// The names at the top of the schema.
-    fn field_names(&self) -> Vec<&str> {
-        self.0.schema().root().children().map(|field| field.name()).collect()
-    }
-
     fn schema_text(&self) -> String {
         self.0.schema().to_string()
     }

@@ -49,6 +49,14 @@ pub fn import_schema(object: &Bound<'_, PyAny>) -> Result<SchemaRef> {
     // SAFETY: by the protocol, a capsule of this name holds an `ArrowSchema`. It is only borrowed,
     // while the capsule lives.
     let schema = unsafe { pointer.cast::<FFI_ArrowSchema>().as_ref() };
+    convert_schema(schema)
+}
+
+fn convert_schema(schema: &FFI_ArrowSchema) -> Result<SchemaRef> {
+    if schema.metadata().is_err() {
+        let advice = "encode it as text, or give it to ParquetWriter.add_key_value_metadata";
+        return Err(argument(format!("the schema's metadata is not UTF-8; {advice}")));
+    }
     Ok(Schema::try_from(schema).map_err(argument)?.into())
 }
 
@@ -69,7 +77,7 @@ impl Input {
         let mut stream = unsafe { FFI_ArrowArrayStream::from_raw(pointer.cast().as_ptr()) };
         let mut schema = FFI_ArrowSchema::empty();
         call(&mut stream, |callbacks| callbacks.get_schema, &mut schema)?;
-        let schema = Schema::try_from(&schema).map_err(argument)?.into();
+        let schema = convert_schema(&schema)?;
         Ok(Self { stream: stream.into(), schema })
     }
 

@@ -14,6 +14,7 @@ mod footer;
 mod gil;
 mod input;
 mod keys;
+mod overwrite;
 mod query;
 mod sink;
 mod source;
@@ -34,8 +35,9 @@ mod _lamella {
         footer::{Footer, leaf_paths},
         input::Input,
         keys::widen_keys,
+        overwrite::{remove, table_files},
         query::{Query, read_split},
-        sink::{remove, write_bytes},
+        sink::write_bytes,
         source::Source,
         stream::Stream,
         write::Writer,

@@ -33,6 +33,17 @@ impl Query {
         self.source.may_stall || may_search_long && !self.source.calls_python
     }
 
+    /// Starts the scan. It decodes straight into dictionaries that were asked for, where it can.
+    fn start(&self) -> Result<DatasetBatches> {
+        let mut scan = self.scan.clone();
+        if self.types.has_dictionaries() {
+            let mut options = scan.scan_options().clone();
+            options.type_hints = Some(self.types.apply(&scan.schema()?));
+            scan = scan.options(options);
+        }
+        Ok(scan.batches()?)
+    }
+
     /// The schema that Python gets for batches that are decoded into `decoded`.
     fn result_schema(&self, decoded: &SchemaRef, like_pyarrow: bool) -> SchemaRef {
         let chosen = self.types.apply(decoded);
@@ -81,19 +92,19 @@ impl Query {
     fn read(&self, py: Python<'_>) -> Result<Batches> {
         let query = self.clone();
         gil::release(py, self.may_stall(), move |interrupt| {
-            let batches = query.scan.clone().batches()?;
+            let batches = query.start()?;
             let schema = query.result_schema(&batches.schema(), true);
             collect(batches, schema, interrupt)
         })
     }
 
     fn stream(&self, py: Python<'_>, like_pyarrow: bool) -> Result<Stream> {
-        let mut scan = self.scan.clone();
+        let mut query = self.clone();
         if self.source.calls_python {
             // Threads that need the GIL could not be stopped, or waited for, by one that has it.
-            scan = scan.threads(1);
+            query.scan = query.scan.threads(1);
         }
-        let batches = gil::release(py, self.source.may_stall, |_| Ok(scan.batches()?))?;
+        let batches = gil::release(py, self.source.may_stall, move |_| query.start())?;
         let schema = self.result_schema(&batches.schema(), like_pyarrow);
         Ok(Stream::new(batches, schema, self.may_stall()))
     }
@@ -117,7 +128,7 @@ impl Query {
 }
 
 /// Reads the top-level `columns` of a split that `Query.splits` made. Its rows must also pass the
-/// SQL `filter`.
+/// SQL `filter`. The split carries its own options, and `options` gives only the threads.
 #[pyfunction]
 #[pyo3(signature = (split, columns, options, storage, filter = None))]
 pub fn read_split(
@@ -129,16 +140,13 @@ pub fn read_split(
     filter: Option<&str>,
 ) -> Result<Batches> {
     let stores = DatasetOptions::default().stores(store_options(storage)?);
-    let options = scan_options(options)?;
-    let split: Split = serde_json::from_str(split).map_err(argument)?;
-    if filter.is_some() {
-        return Err(argument("a split takes no further filter"));
+    let threads = scan_options(options)?.threads;
+    let mut split: Split = serde_json::from_str(split).map_err(argument)?;
+    if let Some(sql) = filter {
+        split = split.filter(sql.parse()?)?;
     }
     gil::release(py, false, move |interrupt| {
-        let batches =
-            split.project(&columns)?.batches_with(&stores, options.threads, move |scan| {
-                scan.with_options(options.clone())
-            })?;
+        let batches = split.project(&columns)?.batches_with(&stores, threads, |scan| scan)?;
         let schema = batches.schema();
         collect(batches, schema, interrupt)
     })

@@ -94,10 +94,3 @@ pub fn write_bytes(
         sink.commit()
     })
 }
-
-/// Deletes objects in a store.
-#[pyfunction]
-pub fn remove(py: Python<'_>, urls: Vec<String>, storage: StorageOptions) -> Result<()> {
-    let stores = store_options(storage)?;
-    gil::release(py, true, move |_| Ok(lamella::remote::remove(&urls, &stores)?))
-}

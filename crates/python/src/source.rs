@@ -186,6 +186,11 @@ impl Source {
         self.dataset.names().collect()
     }
 
+    /// The keys that the files' folders have.
+    fn partition_names(&self) -> Vec<&str> {
+        self.dataset.partition_keys().collect()
+    }
+
     /// The footer of the first file.
     fn footer(&self, py: Python<'_>) -> Result<Footer> {
         self.run(py, |source| Ok(Footer(source.first_file()?.footer().clone())))

@@ -35,6 +35,10 @@ pub fn with_plain_dictionary_values(schema: &SchemaRef) -> SchemaRef {
 }
 
 impl TypeChoices {
+    pub fn has_dictionaries(&self) -> bool {
+        !self.dictionaries.is_empty()
+    }
+
     /// The schema into which batches of `schema` are to be cast.
     pub fn apply(&self, schema: &SchemaRef) -> SchemaRef {
         if self.dictionaries.is_empty() && !self.large_lists && !self.without_extensions {

@@ -14,6 +14,14 @@ from lamella.errors import UnsupportedError
 STRUCT_FORMATS = {"BOOLEAN": "<?", "INT32": "<i", "INT64": "<q", "FLOAT": "<f", "DOUBLE": "<d"}
 
 
+def plain_value(scalar: Any) -> Any:
+    """Python's own value, or else pyarrow's scalar: Python has no date past the year 9999."""
+    try:
+        return scalar.as_py()
+    except OverflowError:
+        return scalar
+
+
 class Statistics(Description):
     """Bounds that the file's writer is known to get wrong are left out."""
 
@@ -85,7 +93,7 @@ class Statistics(Description):
         if meaning == "INT":
             is_signed = bool(dict(self.logical_type._parameters)["isSigned"])
             return [int.from_bytes(bound, "little", signed=is_signed) for bound in self._stored_bounds]
-        return list(to_table(self._footer.bounds(*self._position)).to_pylist()[0].values())
+        return [plain_value(column[0]) for column in to_table(self._footer.bounds(*self._position)).columns]
 
     def to_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.FIELDS}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import posixpath
-import shutil
 import sys
 from typing import IO, Any, NamedTuple
 
@@ -13,7 +12,7 @@ from lamella._options import Location, StorageOptions, location
 from lamella.errors import ArgumentError, NotFoundError
 
 # Any other URL goes to fsspec, and so does one of these with the prefix below.
-NATIVE_SCHEMES = ("file", "http", "https", "s3", "s3a", "gs", "gcs", "az", "abfs", "abfss", "hf")
+NATIVE_SCHEMES = ("file", "http", "https", "s3", "s3a", "gs", "gcs", "az", "azure", "abfs", "abfss", "hf")
 FSSPEC_PREFIX = "fsspec+"
 COPY_BYTES = 8 << 20
 
@@ -100,7 +99,8 @@ class FileSystem:
     def upload(self, file: IO[bytes], path: str) -> None:
         file.seek(0)
         with self.create(path) as output:
-            shutil.copyfileobj(file, output, COPY_BYTES)
+            while piece := file.read(COPY_BYTES):
+                output.write(piece)
 
 
 class ArrowFileSystem(FileSystem):

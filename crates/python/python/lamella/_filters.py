@@ -2,38 +2,21 @@
 
 from __future__ import annotations
 
-import datetime
-import math
 import operator
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from decimal import Decimal
 from functools import reduce
-from typing import Any, NamedTuple, TypeAlias
-from uuid import UUID
+from typing import Any, TypeAlias
 
-from lamella.errors import ArgumentError, UnsupportedError
-
-
-class Typed(NamedTuple):
-    """A number, date, timestamp or duration, spelled as text."""
-
-    kind: str
-    text: str
-
-
-def Number(digits: str) -> Typed:
-    """A number in decimal notation, of which no digit is lost."""
-    return Typed("number", digits)
+from lamella._literals import NAN, Typed, Value, literal
+from lamella.errors import ArgumentError
 
 
 Condition: TypeAlias = tuple[str, str, Any]
 # SQL text, lists of conditions, or a `pyarrow.compute.Expression`.
 Filters: TypeAlias = Any
-Value: TypeAlias = bool | int | float | str | bytes | Typed | None
 Tree: TypeAlias = "str | tuple[str, Sequence[Tree]] | tuple[str, str, Sequence[Value]]"
 
-NAN = Number("nan")
 COMPARISONS = {
     "=": operator.eq,
     "==": operator.eq,
@@ -113,61 +96,6 @@ def membership_tree(column: str, operand: list[Any]) -> Tree:
     if len(present) == len(values):
         return (column, "in", present)
     return ("or", [(column, "in", present), (column, "is null", [])])
-
-
-def literal(value: Any) -> Value:
-    kind = type(value).__name__
-    if kind in ("NAType", "NaTType"):
-        return None
-    if kind in ("datetime64", "timedelta64"):
-        return numpy_time(value)
-    if hasattr(value, "as_py"):
-        value = value.as_py()
-    elif type(value).__module__ == "numpy":
-        value = value.item()
-    match value:
-        case None | bool() | str() | bytes():
-            return value
-        case float() if math.isnan(value):
-            return NAN
-        # The shortest form of a large whole float has zeros in place of its real digits.
-        case float() if value.is_integer():
-            return Number(str(int(value)))
-        case int():
-            return Number(str(int(value)))
-        case float() | Decimal():
-            return Number(str(value))
-        case datetime.datetime():
-            return Typed("timestamp", value.isoformat())
-        case datetime.date():
-            return Typed("date", value.isoformat())
-        case datetime.time():
-            return value.isoformat()
-        case datetime.timedelta():
-            microseconds = (value.days * 86_400 + value.seconds) * 10**6 + value.microseconds
-            # Only the Timedelta of pandas has nanoseconds.
-            return duration(microseconds * 1000 + getattr(value, "nanoseconds", 0))
-        case UUID():
-            return value.bytes
-    raise UnsupportedError(f"a filter cannot compare with a {kind}")
-
-
-def numpy_time(value: Any) -> Value:
-    if str(value) == "NaT":
-        return None
-    if value.dtype.name.endswith("[ns]"):
-        return Typed("timestamp", str(value)) if value.dtype.kind == "M" else duration(value.item())
-    plain = value.item()
-    # NumPy gives a bare count where Python's own types cannot hold the value.
-    if isinstance(plain, int):
-        raise UnsupportedError(f"a filter cannot compare with {value!r}")
-    return literal(plain)
-
-
-def duration(nanoseconds: int) -> Typed:
-    seconds, fraction = divmod(abs(nanoseconds), 10**9)
-    sign = "-" if nanoseconds < 0 else ""
-    return Typed("duration", f"{sign}PT{seconds}.{fraction:09}S")
 
 
 def is_expression(filters: Any) -> bool:

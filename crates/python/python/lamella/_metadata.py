@@ -86,8 +86,8 @@ class FileMetaData(Description):
         return self._footer.num_row_groups
 
     @property
-    def created_by(self) -> str | None:
-        return self._parts[0].created_by
+    def created_by(self) -> str:
+        return self._parts[0].created_by or ""
 
     @property
     def format_version(self) -> str:

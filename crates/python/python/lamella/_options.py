@@ -67,7 +67,8 @@ def is_location(value: object) -> bool:
 
 
 def location(path: Location) -> str:
-    return os.path.expanduser(os.fsdecode(path))
+    text = path if isinstance(path, str) else os.fsdecode(path)
+    return os.path.expanduser(text) if text.startswith("~") else text
 
 
 def pyarrow() -> Any:

@@ -140,9 +140,8 @@ class ParquetDataset:
             return None if given == "hive" else given
         from pyarrow.dataset import HivePartitioning
 
-        stored = set(self._reader.source.footer().field_names())
-        keys = {part.partition("=")[0] for name in self.files for part in name.replace(os.sep, "/").split("/")[:-1]}
-        return HivePartitioning(pyarrow().schema([it for it in self.schema if it.name in keys - stored]))
+        keys = self._reader.source.partition_names()
+        return HivePartitioning(pyarrow().schema([it for it in self.schema if it.name in keys]))
 
     def read(
         self,

@@ -38,8 +38,11 @@ def read_table(
         all_options: Any = options
         return ParquetDataset._of_files(source, filters, all_options).read(columns, use_threads, True)
     refuse_unknown(options, READ_OPTIONS)
-    reader = Reader(open_source(source, options).held(), options)
-    return read_columns(reader, names(columns), filters, use_threads)
+    files = open_source(source, options)
+    if filters is not None:
+        # A filter needs the schema before the read starts.
+        files = files.held()
+    return read_columns(Reader(files, options), names(columns), filters, use_threads)
 
 
 def read_columns(reader: Reader, wanted: list[str] | None, filters: Filters, use_threads: bool) -> pa.Table:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lamella import _lamella, _pandas
@@ -30,6 +30,14 @@ STRING_LAYOUTS = {
 STRINGS_BY_BINARY_TYPE = {"binary": "offsets", "large_binary": "large_offsets", "binary_view": "view"}
 
 
+def to_json(fields: tuple[tuple[str, Any], ...]) -> str:
+    return json.dumps({name: value for name, value in fields if value is not None})
+
+
+# Encoding the options would take a fifth of a small read. Lists of rows cannot be keys of the cache.
+to_cached_json = lru_cache(maxsize=64)(to_json)
+
+
 def string_layout(strings: str) -> str:
     if strings not in STRING_LAYOUTS:
         raise ArgumentError(f"strings is one of {', '.join(STRING_LAYOUTS)}, not {strings!r}")
@@ -42,6 +50,9 @@ class Types(NamedTuple):
     dictionaries: list[str]
     large_lists: bool
     without_extensions: bool
+
+
+DECODED_TYPES = Types([], large_lists=False, without_extensions=False)
 
 
 class Plan(NamedTuple):
@@ -65,19 +76,15 @@ class Plan(NamedTuple):
 
 class Reader:
     def __init__(self, source: _lamella.Source, options: ReadOptions) -> None:
-        if (options.get("buffer_size") or 0) < 0:
-            raise ArgumentError("buffer_size cannot be negative")
         self.source = source
         self._pool = options.get("memory_pool")
-        self._scan: dict[str, Any] = {
-            "strings": string_layout(options.get("strings", "stored")),
-            "int96_unit": options.get("coerce_int96_timestamp_unit"),
-            "verify_checksums": bool(options.get("page_checksum_verification", True)),
-        }
-        self._types = Types(names(options.get("read_dictionary")) or [], False, False)
         self._schema = options.get("schema")
-        self._choose_types(options)
-        check_footer_limits(source, options)
+        self._scan: dict[str, Any] = {"strings": "stored"}
+        self._types = DECODED_TYPES
+        if options:
+            self._choose_decoding(options)
+            self._choose_types(options)
+            check_footer_limits(source, options)
 
     @classmethod
     def open(cls, source: Source, **options: Unpack[ReadOptions]) -> Reader:
@@ -85,7 +92,15 @@ class Reader:
         refuse_unknown(options, READ_OPTIONS)
         return cls(open_source(source, options), options)
 
+    def _choose_decoding(self, options: ReadOptions) -> None:
+        if (options.get("buffer_size") or 0) < 0:
+            raise ArgumentError("buffer_size cannot be negative")
+        self._scan["strings"] = string_layout(options.get("strings", "stored"))
+        self._scan["int96_unit"] = options.get("coerce_int96_timestamp_unit")
+        self._scan["verify_checksums"] = bool(options.get("page_checksum_verification", True))
+
     def _choose_types(self, options: ReadOptions) -> None:
+        self._types = Types(names(options.get("read_dictionary")) or [], False, False)
         binary_type = options.get("binary_type")
         list_type = options.get("list_type")
         has_extensions = options.get("arrow_extensions_enabled", True)
@@ -109,7 +124,8 @@ class Reader:
 
     def scan_json(self, **scan: Any) -> str:
         """The `ScanOptions` of the Rust crates: this reader's, and the given fields."""
-        return json.dumps({name: value for name, value in (self._scan | scan).items() if value is not None})
+        fields = tuple((self._scan | scan).items())
+        return to_json(fields) if "rows" in scan or "row_groups" in scan else to_cached_json(fields)
 
     def tree(self, filters: Filters) -> Tree | None:
         if filters is None or isinstance(filters, str):
@@ -123,7 +139,7 @@ class Reader:
         return pyarrow().schema(self.query(columns).schema(True))
 
     def plan(self, columns: list[str] | None, filters: Filters, **scan: Any) -> Plan:
-        if not is_expression(filters):
+        if filters is None or not is_expression(filters):
             return Plan(self.query(columns, self.tree(filters), **scan))
         from lamella._expressions import columns_of, split
 
@@ -132,7 +148,7 @@ class Reader:
         if remainder is None or columns is None:
             return Plan(self.query(columns, sql, **scan), remainder)
         tested = columns_of(remainder, whole)
-        needed = columns + (whole.names if tested is None else tested)
+        needed = whole.names if tested is None else columns + tested
         return Plan(self.query(needed, sql, **scan), remainder, self.schema(columns))
 
     def table(self, columns: list[str] | None = None, filters: Filters = None, **scan: Any) -> pa.Table:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lamella import _lamella
 from lamella._options import pyarrow, require_type
@@ -14,8 +13,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 
-@dataclass(frozen=True)
-class SortingColumn:
+class SortingColumn(NamedTuple):
     """One key of a sort order. `column_index` counts leaf columns."""
 
     column_index: int
@@ -23,7 +21,7 @@ class SortingColumn:
     nulls_first: bool = False
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return self._asdict()
 
     @classmethod
     def from_ordering(

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lamella import _lamella
 from lamella._exceptions import build
 from lamella._filesystems import Place, relative, resolve
-from lamella._options import is_location, names, storage
+from lamella._options import is_location, location, names, storage
 from lamella._partitioning import HIVE, IGNORED, Folders, folders
 from lamella._read_options import ReadOptions
 from lamella.errors import ArgumentError
@@ -25,8 +25,15 @@ class Opening(NamedTuple):
     decryption: _lamella.FileDecryptionProperties | None
 
 
+DEFAULT_OPENING = Opening(HIVE, None, {}, None, None)
+
+
 def open_source(source: Any, options: ReadOptions) -> _lamella.Source:
     if is_location(source):
+        path = location(source)
+        # The commonest call skips the steps below, which would double the time of a small read.
+        if not options and "://" not in path:
+            return _lamella.Source.from_paths([path], DEFAULT_OPENING)
         return open_locations([source], options)
     if isinstance(source, list | tuple):
         return open_locations(source, options)

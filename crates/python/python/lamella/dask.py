@@ -198,7 +198,9 @@ def partitions(table: pa.Table, keys: list[str]) -> Iterator[tuple[list[str], pa
 
 
 def remove_earlier(_writes: list[None], earlier: list[str], storage_options: StorageOptions) -> None:
-    _lamella.remove([name for name in earlier if is_url(name)], storage(storage_options))
     for name in earlier:
-        if not is_url(name):
+        if is_url(name):
+            folder, _, file = name.rpartition("/")
+            _lamella.remove(folder, [file], storage(storage_options))
+        else:
             Path(name).unlink(missing_ok=True)

@@ -100,7 +100,7 @@ class EncryptionConfiguration:
     uniform_encryption: bool = False
     encryption_algorithm: str = "AES_GCM_V1"
     plaintext_footer: bool = False
-    double_wrapping: bool = False
+    double_wrapping: bool = True
     cache_lifetime: timedelta | None = None
     internal_key_material: bool = True
     data_key_length_bits: int = 128
@@ -125,8 +125,16 @@ class CryptoFactory:
         config = encryption_config
         if bool(config.column_keys) == bool(config.uniform_encryption):
             raise ArgumentError("give either column_keys or uniform_encryption=True")
-        if config.double_wrapping or not config.internal_key_material or config.data_key_length_bits != 128:
-            raise UnsupportedError("keys are written with 128 bits, wrapped once, and inside the file")
+        if not config.internal_key_material:
+            raise UnsupportedError("wrapped keys are written inside the file, so internal_key_material must be True")
+        if config.data_key_length_bits not in (128, 192, 256):
+            raise ArgumentError(f"data_key_length_bits is 128, 192 or 256, not {config.data_key_length_bits}")
+        wrapping = {
+            "key_bytes": config.data_key_length_bits // 8,
+            "is_double": config.double_wrapping,
+            "kms_instance_id": kms_connection_config.kms_instance_id or "DEFAULT",
+            "kms_instance_url": kms_connection_config.kms_instance_url or "DEFAULT",
+        }
         client = self._connect(kms_connection_config)
 
         def wrap(key: bytes, master_key: str) -> str:
@@ -134,7 +142,7 @@ class CryptoFactory:
             return wrapped.decode() if isinstance(wrapped, bytes) else str(wrapped)
 
         columns = [(column, key) for key, columns in (config.column_keys or {}).items() for column in columns]
-        properties = FileEncryptionProperties.with_master_keys(config.footer_key, columns, wrap)
+        properties = FileEncryptionProperties.with_master_keys(config.footer_key, columns, wrapping, wrap)
         return properties.with_format(config.encryption_algorithm, config.plaintext_footer)
 
     def file_decryption_properties(
