@@ -1,6 +1,6 @@
 """record_answers.py CORPUS: renew each digest in answers.toml from the function that its entry names.
 
-It needs liblzo2, and the checker that `cargo xtask conformance` builds. No value here comes from Lamella.
+It needs liblzo2, Java, and the checker that `cargo xtask conformance` builds. No value comes from Lamella.
 """
 
 import ctypes
@@ -16,16 +16,16 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pyarrow.parquet.encryption as pe
+from pyspark.sql import SparkSession
 
 HERE = Path(__file__).parent
-INT96_UNITS = {"spark_timestamp.snappy.parquet": "us", "parquet_logical_types_simple.parquet": "ms"}
+INT96_UNITS = {"parquet_logical_types_simple.parquet": "ms"}
 # Thrift fields as stated and as mended.
 MENDS = {
     "bigdecimal": [("159a01", "159801")],  # Precision 77 to 76.
     "parquet_logical_types_simple": [("15041528", "1504155e"), ("1504153c", "1504159801")],  # 20 to 47, 30 to 76.
     "all_nulls_no_booleans": [("150e250218", "150e1520150218")],  # A missing type_length to 16.
     "nullable_interval_dictionary": [("252a4cbc0000", "252a")],  # The logical type UNKNOWN beside INTERVAL to none.
-
 }
 
 
@@ -68,6 +68,16 @@ def spark_int96_note(path: Path) -> pa.Table:
     # 290000-12-30T23:00Z is 720 cycles of 400 years, each of 146,097 days, after 2000-12-30T23:00Z.
     last = (978_217_200 + 720 * 146_097 * 86_400) * 10**6
     return pa.table({"a": pa.array([*first, last], pa.timestamp("us"))})
+
+
+def spark(path: Path) -> pa.Table:
+    """Spark's values for one column of timestamps, which it moves from the old calendar to today's."""
+    builder = SparkSession.builder.master("local[1]").config("spark.sql.session.timeZone", "UTC")
+    session = builder.config("spark.driver.extraJavaOptions", "-Duser.timezone=UTC").getOrCreate()
+    table = session.read.parquet(str(path))
+    (name,) = table.columns
+    microseconds = [row[0] for row in table.selectExpr(f"unix_micros({name})").collect()]
+    return pa.table({name: pa.array(microseconds, pa.timestamp("us"))})
 
 
 def liblzo2(path: Path) -> pa.Table:
