@@ -146,6 +146,13 @@ fn a_local_time_is_in_the_columns_zone() {
 }
 
 #[test]
+fn a_day_without_a_midnight_starts_at_its_first_moment() {
+    let field = field(DataType::Timestamp(TimeUnit::Second, Some("America/Sao_Paulo".into())));
+    let day = parse::scalar("2018-11-04", &field).unwrap();
+    assert_eq!(printed(Style::Plain, &field, &day), ["2018-11-04T03:00:00Z"]);
+}
+
+#[test]
 fn a_value_between_two_is_placed_but_not_stored() {
     let milliseconds = DataType::Duration(TimeUnit::Millisecond);
     for (text, data_type, floor) in [

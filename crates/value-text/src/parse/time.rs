@@ -86,7 +86,9 @@ impl Moment {
             (None | Some(0), None) => 0,
             (Some(_), None) => return Err(Error::UnwantedOffset),
             (Some(offset), Some(_)) => offset,
-            (None, Some(zone)) => zone::offset_at(zone, local.div_euclid(SECOND.into()))?,
+            (None, Some(zone)) => {
+                zone::offset_at(zone, local.div_euclid(SECOND.into()), self.clock.is_none())?
+            }
         };
         Ok(local - i128::from(offset) * i128::from(SECOND))
     }
