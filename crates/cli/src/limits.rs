@@ -2,7 +2,7 @@
 
 use lamella::OpenOptions;
 
-use crate::input::size;
+use crate::arguments::size;
 
 #[derive(Clone, clap::Args)]
 pub struct Limits {
@@ -22,9 +22,18 @@ pub struct Limits {
 
 impl Limits {
     pub fn apply(&self, mut options: OpenOptions) -> OpenOptions {
-        options = self.max_footer_bytes.into_iter().fold(options, OpenOptions::footer_bytes);
-        options = self.max_nesting_depth.into_iter().fold(options, OpenOptions::nesting_depth);
-        options = self.max_page_bytes.into_iter().fold(options, OpenOptions::page_bytes);
-        self.max_row_bytes.into_iter().fold(options, OpenOptions::row_bytes)
+        if let Some(bytes) = self.max_footer_bytes {
+            options = options.footer_bytes(bytes);
+        }
+        if let Some(depth) = self.max_nesting_depth {
+            options = options.nesting_depth(depth);
+        }
+        if let Some(bytes) = self.max_page_bytes {
+            options = options.page_bytes(bytes);
+        }
+        if let Some(bytes) = self.max_row_bytes {
+            options = options.row_bytes(bytes);
+        }
+        options
     }
 }

@@ -1,5 +1,6 @@
 //! A bar on standard error, for work that lasts.
 
+use std::borrow::BorrowMut;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
@@ -26,12 +27,13 @@ impl Progress {
 
     /// `batches`, with a bar of the rows gone through. A filter may keep far fewer.
     pub fn along(
-        batches: &mut DatasetBatches,
+        mut batches: impl BorrowMut<DatasetBatches>,
     ) -> impl Iterator<Item = lamella::Result<RecordBatch>> {
-        let progress = Self::new(batches.total_rows());
+        let progress = Self::new(batches.borrow().total_rows());
         std::iter::from_fn(move || {
+            let batches = batches.borrow_mut();
             let batch = batches.next();
-            progress.advance(batches.metrics().rows_scanned - progress.0.position());
+            progress.advance(batches.metrics().rows_scanned.saturating_sub(progress.0.position()));
             batch
         })
     }

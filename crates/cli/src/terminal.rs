@@ -9,12 +9,12 @@ pub fn escape(text: &str) -> Cow<'_, str> {
 
 /// The same, but line feeds stay. The escapes are JSON's, so JSON keeps its meaning.
 pub fn escape_lines(text: &str) -> Cow<'_, str> {
-    escape_where(text, |c| c != '\n' && is_control(c))
+    escape_where(text, |character| character != '\n' && is_control(character))
 }
 
 /// C0 and C1 controls, and the marks that reorder the text after them.
-fn is_control(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+fn is_control(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 fn escape_where(text: &str, needs_escape: impl Fn(char) -> bool) -> Cow<'_, str> {
@@ -22,11 +22,11 @@ fn escape_where(text: &str, needs_escape: impl Fn(char) -> bool) -> Cow<'_, str>
         return text.into();
     }
     let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            _ if !needs_escape(c) => escaped.push(c),
-            '\n' | '\r' | '\t' => escaped.extend(c.escape_default()),
-            _ => escaped.push_str(&format!("\\u{:04x}", u32::from(c))),
+    for character in text.chars() {
+        match character {
+            _ if !needs_escape(character) => escaped.push(character),
+            '\n' | '\r' | '\t' => escaped.extend(character.escape_default()),
+            _ => escaped.push_str(&format!("\\u{:04x}", u32::from(character))),
         }
     }
     escaped.into()

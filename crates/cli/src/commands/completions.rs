@@ -2,9 +2,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::CommandFactory;
 
-/// Print a script that completes commands and options in a shell
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  source <(lamella completions bash)")]
 pub struct Args {
@@ -12,10 +10,10 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
+pub fn run(args: Args, mut command: clap::Command) -> Result<ExitCode> {
     // The generator panics if it cannot write, so it is not handed a pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Command::command(), "lamella", &mut script);
+    clap_complete::generate(args.shell, &mut command, "lamella", &mut script);
     io::stdout().write_all(&script)?;
     Ok(ExitCode::SUCCESS)
 }

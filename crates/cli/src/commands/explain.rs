@@ -5,10 +5,10 @@ use anyhow::Result;
 use indicatif::{HumanBytes, HumanCount};
 use lamella::{Explanation, GroupReport, Pruner};
 
+use crate::failure::usage;
 use crate::input::{Input, Selection};
 use crate::terminal::{escape, escape_lines};
 
-/// Run a filter, print no rows, and show what was skipped or why it could not be
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lamella explain penguins.parquet --where \"species = 'Gentoo'\"
@@ -27,11 +27,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let dataset = args.input.dataset()?;
     let is_one_file = dataset.is_one_file();
     if !is_one_file && args.selection.limit.or(args.selection.offset).is_some() {
-        return Err(super::usage("--offset and --limit can be explained only for one file"));
+        return Err(usage("--offset and --limit can be explained only for one file"));
     }
     let scans = args.selection.scan(&dataset)?.scans()?;
     let files = dataset.names().len();
-    let skipped = dataset.names().len() - scans.len();
+    let skipped = files - scans.len();
     let mut out = BufWriter::new(io::stdout().lock());
     let mut reports = Vec::new();
     for (name, scan) in scans {
@@ -62,7 +62,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn write_file(explanation: &Explanation, out: &mut impl Write) -> io::Result<()> {
-    explanation.row_groups.iter().try_for_each(|group| write_group(group, out))?;
+    for group in &explanation.row_groups {
+        write_group(group, out)?;
+    }
     write_totals(explanation, out)
 }
 
@@ -100,7 +102,8 @@ fn write_totals(explanation: &Explanation, out: &mut impl Write) -> io::Result<(
                     .iter()
                     .find(|step| step.pruner == pruner)
                     .map_or(0, |step| step.rows_skipped);
-                (rows, groups) = (rows + skipped, groups + u64::from(skipped > 0));
+                rows += skipped;
+                groups += u64::from(skipped > 0);
             }
             let all = explanation.row_groups.len();
             writeln!(

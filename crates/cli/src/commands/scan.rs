@@ -9,7 +9,6 @@ use indicatif::{HumanBytes, HumanCount};
 use crate::input::{Input, Selection};
 use crate::progress::Progress;
 
-/// Decode every value as `cat` does, print none, and report the work done
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lamella scan trips.parquet
@@ -27,7 +26,9 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let start = Instant::now();
     let mut batches = args.selection.scan(&args.input.dataset()?)?.batches()?;
-    Progress::along(&mut batches).try_for_each(|batch| black_box(batch).map(drop))?;
+    for batch in Progress::along(&mut batches) {
+        black_box(batch?);
+    }
     let metrics = batches.metrics();
     let time = start.elapsed();
     let report = if args.json {

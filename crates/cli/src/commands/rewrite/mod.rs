@@ -1,5 +1,5 @@
-mod flags;
-mod protection;
+pub mod flags;
+pub mod protection;
 mod streams;
 
 use std::io::{self, IsTerminal};

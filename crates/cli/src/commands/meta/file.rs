@@ -1,67 +1,54 @@
-use std::process::ExitCode;
+//! The report on one file.
 
 use anyhow::Result;
 use indicatif::{HumanBytes, HumanCount};
 use lamella_inspect::Inspector;
 use lamella_inspect::model::{Advice, ColumnSummary, Overview, RowGroupSummary, ThriftNode};
-use serde_json::json;
+use lamella_writer::compare::{Savings, smaller_encodings};
+use serde::Serialize;
 
-use crate::input::Input;
-use crate::inspection::{Report, bounds, cell, counted, one_file, short, span, without_footer};
+use crate::inspection::{Report, bounds, cell, counted, short, span};
 
-/// The most row groups, and the most names in a finding, that the table shows.
-const SHOWN: usize = 12;
+/// The most row groups, files, or names in a finding, that a table shows.
+pub const SHOWN: usize = 12;
 
-/// Summarise a file's footer: its writer, row groups and columns, and what could be done better
-#[derive(clap::Args)]
-#[command(mut_arg("files", one_file))]
-#[command(after_help = "Examples:
-  lamella meta trips.parquet
-  lamella meta trips.parquet --raw")]
-pub struct Args {
-    #[command(flatten)]
-    input: Input,
-    /// Print every field of the footer, with the byte at which it starts
-    #[arg(long)]
-    raw: bool,
-    /// Report as one JSON object
-    #[arg(long)]
-    json: bool,
+#[derive(Serialize)]
+pub struct FileSummary {
+    pub file: Overview,
+    row_groups: Vec<RowGroupSummary>,
+    pub columns: Vec<ColumnSummary>,
+    findings: Vec<Advice>,
+    smaller_encodings: Option<Savings>,
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
-    let inspector = Inspector::new(args.input.open().map_err(with_what_is_left)?);
-    let mut out = Report::new();
-    if args.raw {
-        let footer = inspector.footer_tree(&[], usize::MAX)?;
-        if args.json { out.json(&footer)? } else { tree(&footer, 0, &mut out)? }
-    } else {
+impl FileSummary {
+    /// Reads only the footer.
+    pub fn new(inspector: &Inspector) -> Result<Self> {
         let file = inspector.overview();
-        let row_groups = inspector.row_groups();
-        let findings = inspector.advice();
-        let columns = (0..file.columns)
-            .map(|it| inspector.column_summary(it))
-            .collect::<Result<Vec<_>, _>>()?;
-        if args.json {
-            out.json(&json!({ "file": file, "row_groups": row_groups, "columns": columns, "findings": findings }))?;
-        } else {
-            overview(&file, &mut out)?;
-            groups(&row_groups, &mut out)?;
-            leaves(&columns, &mut out)?;
-            advice(&findings, &mut out)?;
-        }
+        let columns = (0..file.columns).map(|column| inspector.column_summary(column));
+        Ok(Self {
+            columns: columns.collect::<Result<_, _>>()?,
+            file,
+            row_groups: inspector.row_groups(),
+            findings: inspector.advice(),
+            smaller_encodings: None,
+        })
     }
-    out.finish()?;
-    Ok(ExitCode::SUCCESS)
-}
 
-fn with_what_is_left(error: anyhow::Error) -> anyhow::Error {
-    match without_footer(&error).and_then(|source| lamella_inspect::loose_pages(source).ok()) {
-        Some(list) if list.total > 0 => anyhow::anyhow!(
-            "{error:#}\nIt still has {}: `lamella pages` lists them, and `lamella salvage --like` recovers their rows.",
-            counted(list.total, "page")
-        ),
-        _ => error,
+    /// Reads and writes a sample of the rows. A file whose rows cannot be read is summarised without.
+    pub fn estimate_savings(&mut self, inspector: &Inspector) {
+        self.smaller_encodings = smaller_encodings(inspector.file()).ok();
+    }
+
+    pub fn print(&self, out: &mut Report) -> Result<()> {
+        overview(&self.file, out)?;
+        groups(&self.row_groups, out)?;
+        leaves(&self.columns, out)?;
+        advice(&self.findings, out)?;
+        if let Some(estimate) = &self.smaller_encodings {
+            savings(estimate, out)?;
+        }
+        Ok(())
     }
 }
 
@@ -71,28 +58,24 @@ pub fn tree(node: &ThriftNode, depth: usize, out: &mut Report) -> std::io::Resul
     let indent = 2 * depth;
     let colon = if node.name.is_empty() { "" } else { ": " };
     out.line(format_args!("{start:>10}  {:indent$}{}{colon}{}", "", node.name, node.value))?;
-    node.children.iter().try_for_each(|child| tree(child, depth + 1, out))
+    for child in &node.children {
+        tree(child, depth + 1, out)?;
+    }
+    Ok(())
 }
 
 fn overview(file: &Overview, out: &mut Report) -> Result<()> {
     let footer = HumanBytes(file.footer.end - file.footer.start);
-    let lines = [
-        ("writer", file.writer.clone().unwrap_or("unknown".into())),
-        ("size", format!("{}, of which the footer is {footer}", HumanBytes(file.size))),
-        (
-            "rows",
-            format!(
-                "{} in {}",
-                HumanCount(file.rows),
-                counted(file.row_groups as u64, "row group")
-            ),
-        ),
-        ("columns", HumanCount(file.columns as u64).to_string()),
-    ];
-    for (name, value) in
-        lines.into_iter().chain(file.encrypted.then(|| ("encrypted", "yes".into())))
-    {
-        out.line(format_args!("{name:<9}  {value}"))?;
+    let row_groups = counted(file.row_groups as u64, "row group");
+    out.line(format_args!("writer     {}", file.writer.as_deref().unwrap_or("unknown")))?;
+    out.line(format_args!(
+        "size       {}, of which the footer is {footer}",
+        HumanBytes(file.size)
+    ))?;
+    out.line(format_args!("rows       {} in {row_groups}", HumanCount(file.rows)))?;
+    out.line(format_args!("columns    {}", HumanCount(file.columns as u64)))?;
+    if file.encrypted {
+        out.line("encrypted  yes")?;
     }
     if !file.key_values.is_empty() {
         out.line("")?;
@@ -170,15 +153,26 @@ fn advice(findings: &[Advice], out: &mut Report) -> Result<()> {
     out.line(if findings.is_empty() { "No findings." } else { "Findings:" })?;
     for Advice { message, columns, .. } in findings {
         out.line(format_args!("- {message}"))?;
-        let more =
-            columns.len().checked_sub(SHOWN + 1).map(|more| format!(" and {} more", more + 1));
-        if !columns.is_empty() {
-            out.line(format_args!(
-                "  In {}{}.",
-                columns[..columns.len().min(SHOWN)].join(", "),
-                cell(more)
-            ))?;
+        let (shown, others) = columns.split_at(columns.len().min(SHOWN));
+        let more = (!others.is_empty()).then(|| format!(" and {} more", others.len()));
+        if !shown.is_empty() {
+            out.line(format_args!("  In {}{}.", shown.join(", "), cell(more)))?;
         }
     }
     Ok(())
+}
+
+fn savings(estimate: &Savings, out: &mut Report) -> Result<()> {
+    let saved = estimate.compatible_bytes.saturating_sub(estimate.smallest_bytes);
+    let percent = 100 * saved / estimate.compatible_bytes.max(1);
+    out.line("")?;
+    if percent == 0 {
+        return Ok(out.line("`lamella rewrite --no-compatible` would save next to nothing.")?);
+    }
+    Ok(out.line(format_args!(
+        "`lamella rewrite --no-compatible` would save about {percent}%: {} in place of {}. Not every \
+         reader knows its encodings.",
+        HumanBytes(estimate.smallest_bytes),
+        HumanBytes(estimate.compatible_bytes),
+    ))?)
 }

@@ -1,0 +1,184 @@
+mod inputs;
+mod text_flags;
+
+use std::io::{self, IsTerminal, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use lamella::StringLayout;
+use lamella_convert::export::{self, TextFormat};
+use lamella_convert::{Format, import};
+use lamella_writer::{OutputFile, OutputOptions, Writer};
+
+use self::text_flags::TextFlags;
+use super::rewrite::flags::Flags;
+use super::rewrite::protection::Protection;
+use crate::failure::{note, usage};
+use crate::input::{Input, Selection};
+use crate::keys::Keys;
+use crate::limits::Limits;
+use crate::progress::Progress;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  lamella convert sales.csv sales.parquet
+  lamella convert trips/ trips.jsonl --where 'year = 2024'
+  zcat events.jsonl.gz | lamella convert - events.parquet --from jsonl")]
+pub struct Args {
+    /// Files or URLs that end in .csv, .tsv, .jsonl or .arrow; any Parquet that `cat` reads; or -
+    #[arg(value_name = "IN", required = true, value_hint = clap::ValueHint::AnyPath)]
+    inputs: Vec<PathBuf>,
+    /// The file to write, or - for standard output. It appears only once it is whole
+    #[arg(value_name = "OUT", value_hint = clap::ValueHint::FilePath)]
+    output: PathBuf,
+    /// Replace OUT if it exists
+    #[arg(long)]
+    force: bool,
+    /// The format of IN: csv, tsv, jsonl or arrow [default: by its ending, or else Parquet]
+    #[arg(long, value_name = "FORMAT", value_parser = format)]
+    from: Option<Format>,
+    /// The format of OUT: also arrows, for a stream [default: by its ending, or else Parquet]
+    #[arg(long, value_name = "FORMAT", value_parser = format)]
+    to: Option<Format>,
+    #[command(flatten, next_help_heading = "Reading text")]
+    text: TextFlags,
+    #[command(flatten, next_help_heading = "Reading Parquet")]
+    selection: Selection,
+    #[command(flatten)]
+    keys: Keys,
+    #[command(flatten)]
+    limits: Limits,
+    #[command(flatten, next_help_heading = "Writing Parquet")]
+    flags: Flags,
+    #[command(flatten)]
+    protection: Protection,
+}
+
+fn format(name: &str) -> Result<Format> {
+    Format::of_ending(name).context("write csv, tsv, jsonl, arrow or arrows")
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let is_stdout = args.output == Path::new("-");
+    let is_free = args.force || is_stdout || !args.output.is_file();
+    ensure!(is_free, "{} exists; add --force to replace it", args.output.display());
+    if is_stdout && io::stdout().is_terminal() {
+        return Err(usage(
+            "send the output to a file or a pipe, or look at rows with `lamella cat`",
+        ));
+    }
+    let input = &args.inputs[0];
+    let from = args.from.or_else(|| Format::of_path(input).filter(|_| !input.is_dir()));
+    let is_other_format = |other: &PathBuf| Format::of_path(other) != from;
+    if args.from.is_none() && from.is_some() && args.inputs.iter().any(is_other_format) {
+        return Err(usage("all of IN must be of one format"));
+    }
+    match (from, args.to.or_else(|| Format::of_path(&args.output))) {
+        (None, Some(to)) => args.export(to)?,
+        (Some(_), Some(_)) => return Err(usage("IN or OUT must be Parquet")),
+        (None, None) => {
+            return Err(usage(
+                "neither name ends in .csv, .tsv, .jsonl or .arrow; give --from or --to, or use \
+                 `lamella rewrite` from Parquet to Parquet",
+            ));
+        }
+        (Some(_), None) if !args.selection.is_everything() => {
+            return Err(usage(
+                "text and Arrow are converted whole; `lamella rewrite` can then choose rows and columns",
+            ));
+        }
+        (Some(from), None) => args.import(from)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Args {
+    fn create_output(&self, sources: &[PathBuf]) -> io::Result<OutputFile> {
+        let may_replace = self.force || !self.output.is_file() && self.output.exists();
+        let options = OutputOptions::default().replace(may_replace).copy_of(sources);
+        let named = |error: io::Error| {
+            io::Error::new(error.kind(), format!("{}: {error}", self.output.display()))
+        };
+        options.create(&self.output).map_err(named)
+    }
+
+    fn import(&self, format: Format) -> Result<()> {
+        let inputs = inputs::open(&self.inputs, &self.keys, &self.limits)?;
+        let threads = self.selection.threads();
+        let reading = self.text.options(threads);
+        let writing = self.protection.apply(self.flags.options().threads(threads))?;
+
+        let is_ordinary_file =
+            self.output != Path::new("-") && (self.output.is_file() || !self.output.exists());
+        let notes = if is_ordinary_file {
+            let create =
+                |schema| Ok(Writer::to_file(self.create_output(&self.inputs)?, schema, &writing)?);
+            let imported = import::to_parquet(&inputs, format, &reading, create)?;
+            imported.writer.finish()?;
+            imported.notes
+        } else {
+            // A late row can make the file start again, which a pipe cannot.
+            let create = |schema| Ok(Writer::new(tempfile::tempfile()?, schema, &writing)?);
+            let imported = import::to_parquet(&inputs, format, &reading, create)?;
+            let mut whole = imported.writer.into_inner()?;
+            whole.rewind()?;
+            self.write_output(&self.inputs, |out| {
+                io::copy(&mut whole, out)?;
+                Ok(())
+            })?;
+            imported.notes
+        };
+        for (name, text) in notes {
+            note(format_args!("{name}: {text}"));
+        }
+        Ok(())
+    }
+
+    fn export(&self, format: Format) -> Result<()> {
+        let files = self.inputs.clone();
+        let dataset =
+            Input { files, keys: self.keys.clone(), limits: self.limits.clone() }.dataset()?;
+        let mut scan = self.selection.scan(&dataset)?;
+        let is_arrow = matches!(format, Format::ArrowFile | Format::ArrowStream);
+        if is_arrow && !self.selection.strings_as_bytes {
+            // Views would carry whole pages into the output, with rows that were not asked for.
+            scan = scan.each_file(|scan| scan.strings(StringLayout::Offsets));
+        }
+        let batches = scan.clone().batches()?;
+        let schema = batches.schema();
+        let batches = Progress::along(batches);
+        let delimited =
+            |usual| TextFormat::Delimited { delimiter: self.text.delimiter.unwrap_or(usual) };
+        let sources: Vec<_> = dataset.names().map(PathBuf::from).collect();
+        self.write_output(&sources, |out| {
+            let text_format = match format {
+                Format::ArrowStream => return Ok(export::arrow_stream(&schema, batches, out)?),
+                Format::ArrowFile => {
+                    let unpack = export::dictionaries_change(&schema, scan.batches()?)?;
+                    return Ok(export::arrow_file(&schema, batches, unpack, out)?);
+                }
+                Format::Csv => delimited(b','),
+                Format::Tsv => delimited(b'\t'),
+                _ => TextFormat::JsonLines,
+            };
+            Ok(export::text(&schema, batches, text_format, self.selection.threads(), out)?)
+        })
+    }
+
+    /// OUT is replaced only if `write` succeeds. Nobody may read it who may not read `sources`.
+    fn write_output(
+        &self,
+        sources: &[PathBuf],
+        write: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
+        if self.output == Path::new("-") {
+            let mut out = io::stdout().lock();
+            write(&mut out)?;
+            return Ok(out.flush()?);
+        }
+        let mut file = self.create_output(sources)?;
+        write(&mut file)?;
+        file.commit().with_context(|| self.output.display().to_string())
+    }
+}
