@@ -1,4 +1,4 @@
-use crate::BitWidth;
+use crate::width::{BitWidth, Word};
 
 /// Why values could not be unpacked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -15,4 +15,16 @@ pub enum Error {
         /// The width of the output type.
         bits: u32,
     },
+}
+
+impl BitWidth {
+    /// Checks that a `T` can hold values of this width.
+    #[inline]
+    pub const fn check<T: Word>(self) -> Result<(), Error> {
+        if self.get() <= T::BITS {
+            Ok(())
+        } else {
+            Err(Error::TooWide { width: self, bits: T::BITS })
+        }
+    }
 }

@@ -1,7 +1,5 @@
 use std::fmt;
 
-use crate::Error;
-
 /// The number of bits that each packed value takes: 0 to 64.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BitWidth(u8);
@@ -48,16 +46,6 @@ impl BitWidth {
     pub const fn locate(self, index: usize) -> (usize, u32) {
         let bit = index as u64 * self.0 as u64;
         ((bit / 8) as usize, (bit % 8) as u32)
-    }
-
-    /// Checks that a `T` can hold values of this width.
-    #[inline]
-    pub const fn check<T: Word>(self) -> Result<(), Error> {
-        if self.get() <= T::BITS {
-            Ok(())
-        } else {
-            Err(Error::TooWide { width: self, bits: T::BITS })
-        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use bitvec::prelude::*;
 use lamella_bit_packing::{BitWidth, Error, Word, msb, pack, unpack};
-use lamella_exam::{Codec, Outcome, Random, decodes, sit};
+use lamella_exam::{Codec, Outcome, Random, check, decodes, round_trips, sit};
 
 #[derive(Debug)]
 struct Lsb<T>(BitWidth, PhantomData<T>);
@@ -90,15 +90,25 @@ fn widths(most: u32) -> impl Iterator<Item = BitWidth> {
 
 #[test]
 fn every_width_of_every_type() {
-    widths(8).for_each(|width| sit(&Lsb::<u8>(width, PhantomData), 2));
-    widths(16).for_each(|width| sit(&Lsb::<u16>(width, PhantomData), 0));
-    widths(32).for_each(|width| sit(&Lsb::<u32>(width, PhantomData), 0));
-    widths(64).for_each(|width| sit(&Lsb::<u64>(width, PhantomData), 0));
+    for width in widths(8) {
+        sit(&Lsb::<u8>(width, PhantomData), 2);
+    }
+    for width in widths(16) {
+        sit(&Lsb::<u16>(width, PhantomData), 0);
+    }
+    for width in widths(32) {
+        sit(&Lsb::<u32>(width, PhantomData), 0);
+    }
+    for width in widths(64) {
+        sit(&Lsb::<u64>(width, PhantomData), 0);
+    }
 }
 
 #[test]
 fn every_width_most_significant_bit_first() {
-    widths(8).for_each(|width| sit(&Msb(width), 0));
+    for width in widths(8) {
+        sit(&Msb(width), 0);
+    }
 }
 
 #[test]
@@ -135,4 +145,13 @@ fn impossible_requests_are_errors() {
     assert_eq!(BitWidth::new(65), None);
     assert_eq!(unpack(&[0; 9], width, 0, &mut [0u8]), Err(Error::TooWide { width, bits: 8 }));
     assert_eq!(unpack(&[0; 9], width, usize::MAX, &mut [0u16]), Err(Error::Truncated));
+}
+
+#[test]
+fn any_values_round_trip_at_any_width() {
+    check(|(values, bits): (Vec<u64>, u8)| {
+        let width = BitWidth::new(u32::from(bits) % 65).unwrap();
+        let values = Vec::from_iter(values.iter().map(|value| value & width.max_value()));
+        round_trips(&Lsb::<u64>(width, PhantomData), &values);
+    });
 }

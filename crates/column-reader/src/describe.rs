@@ -58,7 +58,9 @@ pub fn describe_values(
         (Encoding::ByteStreamSplit, _) => {
             lamella_byte_stream_split::describe(section, width, spans)?
         }
-        (Encoding::DeltaBinaryPacked, _) => _ = delta::binary_packed::describe(section, spans)?,
+        (Encoding::DeltaBinaryPacked, _) => {
+            delta::binary_packed::describe(section, spans)?;
+        }
         (Encoding::DeltaLengthByteArray, _) => delta::length_byte_array::describe(section, spans)?,
         (Encoding::DeltaByteArray, _) => delta::byte_array::describe(section, spans)?,
         (Encoding::Alp, Float) => lamella_alp::describe::<f32>(section, spans)?,

@@ -99,9 +99,12 @@ impl Reader {
                 ));
                 Ok(())
             }
-            Shape::Struct(children) => children.iter().try_for_each(|child| {
-                self.add(schema, child, true, slot_definition, chunks, placeholders)
-            }),
+            Shape::Struct(children) => {
+                for child in children {
+                    self.add(schema, child, true, slot_definition, chunks, placeholders)?;
+                }
+                Ok(())
+            }
             Shape::List { element, element_definition, .. } => {
                 placeholders.extend(Placeholder::of(node, slot_definition));
                 self.add(schema, element, true, *element_definition, chunks, placeholders)

@@ -97,7 +97,8 @@ impl Selection {
                 (len, now.count_ones(), rows - len + later.first_one().unwrap_or(0))
             }
         };
-        (self.rows.start, self.count) = (start + (len + next) as u64, self.count - count);
+        self.rows.start = start + (len + next) as u64;
+        self.count -= count;
         Taken { span: start..start + len as u64, count }
     }
 }

@@ -91,6 +91,12 @@ impl Codec {
     /// size that an untrusted header states.
     #[inline]
     pub fn could_expand_to(self, input: &[u8], output_len: usize) -> bool {
+        output_len <= self.most_output(input.len())
+    }
+
+    /// The most that `input_len` bytes can decompress to.
+    #[inline]
+    pub fn most_output(self, input_len: usize) -> usize {
         let best_ratio = match self {
             Self::Uncompressed => 1,
             // A copy of 64 bytes takes 3.
@@ -104,7 +110,7 @@ impl Codec {
             // A meta-block of 16 MiB takes more than 8 bytes for its header and prefix codes.
             Self::Brotli => 1 << 21,
         };
-        output_len <= input.len().saturating_mul(best_ratio)
+        input_len.saturating_mul(best_ratio)
     }
 }
 

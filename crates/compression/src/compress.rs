@@ -119,7 +119,7 @@ impl Compressor {
             }
             #[cfg(feature = "gzip")]
             Codec::Gzip => gzip(compression.level, input, output),
-            #[cfg(feature = "brotli")]
+            #[cfg(feature = "brotli-encode")]
             Codec::Brotli => brotli(compression.level, input, output),
             #[cfg(feature = "zstd")]
             Codec::Zstd => self.zstd(compression.level, input, output),
@@ -222,7 +222,7 @@ fn gzip(level: i32, input: &[u8], output: &mut Vec<u8>) -> io::Result<()> {
     member.try_finish()
 }
 
-#[cfg(feature = "brotli")]
+#[cfg(feature = "brotli-encode")]
 fn brotli(quality: i32, mut input: &[u8], output: &mut Vec<u8>) -> io::Result<()> {
     let size_hint = input.len();
     let params = brotli::enc::BrotliEncoderParams { quality, size_hint, ..Default::default() };

@@ -141,9 +141,10 @@ fn legacy_lz4(input: &[u8], output: &mut [u8]) -> Outcome {
 
 #[cfg(feature = "lzo")]
 fn lzo(input: &[u8], output: &mut [u8]) -> Outcome {
-    match crate::hadoop::unframe(input, output, |piece, out| lzo::decompress_into(piece, out).ok())
-    {
+    use crate::lzo::decompress;
+
+    match crate::hadoop::unframe(input, output, decompress) {
         Some(()) => Ok(output.len()),
-        None => Ok(lzo::decompress_into(input, output)?),
+        None => Ok(decompress(input, output).ok_or("it is not an LZO1X block of this length")?),
     }
 }

@@ -8,6 +8,8 @@ mod error;
 mod fragments;
 #[cfg(any(feature = "lz4", feature = "lzo"))]
 mod hadoop;
+#[cfg(feature = "lzo")]
+mod lzo;
 #[cfg(feature = "snappy")]
 mod snappy;
 #[cfg(feature = "zstd")]

@@ -163,3 +163,32 @@ fn settings_parse_as_people_type_them() {
         assert_eq!(Codec::from_id(codec.id()), Some(codec));
     }
 }
+
+#[test]
+fn lzo_has_long_lengths_and_far_copies() {
+    // 18 + 255 + 27 literals; a copy of 33 + 80 * 255 + 7 from 300 back, and one literal; two bytes
+    // from 2 back; nine bytes from 16384 + 16 back; the end mark.
+    let start = Vec::from_iter((0..300).map(|number| (number % 251) as u8));
+    let mut block = [&[0, 0, 27], &start[..], &[32], &[0; 80], &[7]].concat();
+    block.extend((299_u16 << 2 | 1).to_le_bytes());
+    block.extend([b'x', 1 << 2, 0, 0x17, 16 << 2, 0, 0x11, 0, 0]);
+    let mut expected = Vec::from_iter(start.iter().copied().cycle().take(300 + 20_440));
+    expected.push(b'x');
+    expected.extend_from_within(expected.len() - 2..);
+    let far = expected.len() - 16_400;
+    expected.extend_from_within(far..far + 9);
+    assert_eq!(decompress(Codec::Lzo, &block, expected.len()).unwrap(), expected);
+    for len in 0..block.len() {
+        assert!(decompress(Codec::Lzo, &block[..len], expected.len()).is_err());
+    }
+}
+
+#[test]
+fn any_page_round_trips_through_any_codec() {
+    lamella_exam::check_sized(30, 200, |(bytes, repeats): (Vec<u8>, u8)| {
+        let page = bytes.repeat(usize::from(repeats % 16));
+        for (setting, codec) in each_writable() {
+            assert_eq!(decompress(codec, &compress(setting, &page), page.len()).unwrap(), page);
+        }
+    });
+}

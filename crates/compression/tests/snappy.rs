@@ -122,7 +122,8 @@ fn any_mix_of_numbers_and_text_comes_back_whole_and_by_fragments() {
         let mut fragments = SnappyFragments::new(&block, page.len()).unwrap();
         for expected in page.chunks(2 * SNAPPY_FRAGMENT) {
             let mut output = vec![0; expected.len()];
-            assert!(fragments.decompress_next(&block, &mut output) && output == expected);
+            let rest = &block[fragments.position()..];
+            assert!(fragments.decompress_next(rest, &mut output) && output == expected);
         }
     });
 }

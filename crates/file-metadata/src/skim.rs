@@ -34,7 +34,8 @@ impl Footer {
                     at.key_values = reader.read_field::<Vec<KeyValue>>(field)?.and(here);
                 }
                 (6, WireType::Binary) => {
-                    (at.created_by, writer) = (here, Writer::parse(&reader.read::<Cow<str>>()?));
+                    at.created_by = here;
+                    writer = Writer::parse(&reader.read::<Cow<str>>()?);
                 }
                 (7, WireType::List) => {
                     at.column_orders = reader.skip_field(field).map(|()| here)?

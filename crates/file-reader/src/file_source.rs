@@ -63,6 +63,10 @@ impl FileSource {
 }
 
 impl Source for FileSource {
+    fn is_local(&self) -> bool {
+        true
+    }
+
     fn len(&self) -> u64 {
         self.version.len
     }

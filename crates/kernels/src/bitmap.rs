@@ -83,7 +83,11 @@ impl Bitmap {
     /// Appends `bit`, `count` times.
     #[inline]
     pub fn push_repeated(&mut self, bit: bool, count: usize) {
-        if bit { self.push_ones(count) } else { _ = self.grow(count) }
+        if bit {
+            self.push_ones(count);
+        } else {
+            self.grow(count);
+        }
     }
 
     /// Appends `bits`.
@@ -150,7 +154,9 @@ impl Bitmap {
             while starts != 0 {
                 let changes = values.get(next) != current;
                 word ^= u64::from(changes).wrapping_neg() << starts.trailing_zeros();
-                (current, next, starts) = (current ^ changes, next + 1, starts & (starts - 1));
+                current ^= changes;
+                next += 1;
+                starts &= starts - 1;
             }
             let count = left.min(64);
             writer.push(word & u64::MAX >> (64 - count), count);
@@ -161,8 +167,12 @@ impl Bitmap {
     /// Flips every bit.
     pub fn invert(&mut self) {
         let (whole, rest) = self.words.split_at_mut(self.len / 64);
-        whole.iter_mut().for_each(|word| *word = !*word);
-        rest.iter_mut().take(1).for_each(|word| *word ^= (1 << (self.len % 64)) - 1);
+        for word in whole {
+            *word = !*word;
+        }
+        if let Some(last) = rest.first_mut() {
+            *last ^= (1 << (self.len % 64)) - 1;
+        }
     }
 
     /// Clears each bit that is not set in `mask`.
@@ -173,8 +183,12 @@ impl Bitmap {
         assert_eq!(self.len, mask.len());
         let (whole, rest) = mask.split_aligned();
         let (first, later) = self.words.split_at_mut(whole.len());
-        first.iter_mut().zip(whole).for_each(|(word, &mask)| *word &= u64::from_le_bytes(mask));
-        later.iter_mut().zip(rest.words()).for_each(|(word, mask)| *word &= mask);
+        for (word, &mask) in first.iter_mut().zip(whole) {
+            *word &= u64::from_le_bytes(mask);
+        }
+        for (word, mask) in later.iter_mut().zip(rest.words()) {
+            *word &= mask;
+        }
     }
 
     #[inline(always)]
@@ -187,7 +201,9 @@ impl Bitmap {
 impl FromIterator<bool> for Bitmap {
     fn from_iter<I: IntoIterator<Item = bool>>(bits: I) -> Self {
         let mut bitmap = Self::default();
-        bits.into_iter().for_each(|bit| bitmap.writer(1).push(bit.into(), 1));
+        for bit in bits {
+            bitmap.writer(1).push(bit.into(), 1);
+        }
         bitmap
     }
 }

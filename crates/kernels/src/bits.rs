@@ -94,25 +94,32 @@ impl<'a> Bits<'a> {
 
     /// Where the set bit with `n` set bits before it is.
     pub fn nth_one(self, n: usize) -> Option<usize> {
+        dispatch!(level(), _ => self.find_nth_one(n))
+    }
+
+    #[inline(always)]
+    fn find_nth_one(self, n: usize) -> Option<usize> {
         /// Long stretches are counted in bulk, and only the one with the bit is searched.
         const STRETCH: usize = 2048;
-        dispatch!(level(), _ => 'search: {
-            let mut left = n;
-            let mut at = 0;
-            while left > 0 && at + STRETCH <= self.len {
-                let Some(fewer) = left.checked_sub(self.slice(at..at + STRETCH).count()) else { break };
-                (left, at) = (fewer, at + STRETCH);
-            }
-            for mut word in self.slice(at..self.len).words() {
-                let ones = word.count_ones() as usize;
-                if left < ones {
-                    (0..left).for_each(|_| word &= word - 1);
-                    break 'search Some(at + word.trailing_zeros() as usize);
+        let mut left = n;
+        let mut at = 0;
+        while left > 0 && at + STRETCH <= self.len {
+            let Some(fewer) = left.checked_sub(self.slice(at..at + STRETCH).count()) else { break };
+            left = fewer;
+            at += STRETCH;
+        }
+        for mut word in self.slice(at..self.len).words() {
+            let ones = word.count_ones() as usize;
+            if left < ones {
+                for _ in 0..left {
+                    word &= word - 1;
                 }
-                (left, at) = (left - ones, at + 64);
+                return Some(at + word.trailing_zeros() as usize);
             }
-            None
-        })
+            left -= ones;
+            at += 64;
+        }
+        None
     }
 
     /// How many bits are set before the first that is not.

@@ -75,10 +75,13 @@ unsafe fn load_each<const WIDTH: usize>(table: &[u8], indexes: &[u32], out: &mut
             slots.as_chunks_mut().0.iter_mut().zip(bytemuck::cast::<_, [u64; 4]>(eight))
         {
             let [first, second] = slots;
-            (*first, *second) = (entry(pair & 0xFFFF_FFFF), entry(pair >> 32));
+            *first = entry(pair & 0xFFFF_FFFF);
+            *second = entry(pair >> 32);
         }
     }
-    last_slots.iter_mut().zip(last).for_each(|(slot, &index)| *slot = entry(index.into()));
+    for (slot, &index) in last_slots.iter_mut().zip(last) {
+        *slot = entry(index.into());
+    }
 }
 
 /// Looks up whole vectors of values in a table that fits two 64-byte registers, and returns how
@@ -124,12 +127,16 @@ pub fn fill(value: &[u8], out: &mut [u8]) {
     }
     assert_eq!(out.len() % value.len(), 0);
     dispatch!(level(), _ => match value.len() {
-        1 => out.fill(value[0]),
-        4 => fill_as::<4>(value, out),
-        8 => fill_as::<8>(value, out),
-        16 => fill_as::<16>(value, out),
-        width => out.chunks_exact_mut(width).for_each(|slot| slot.copy_from_slice(value)),
-    });
+            1 => out.fill(value[0]),
+            4 => fill_as::<4>(value, out),
+            8 => fill_as::<8>(value, out),
+            16 => fill_as::<16>(value, out),
+            width => {
+    for slot in out.chunks_exact_mut(width) {
+    slot.copy_from_slice(value);
+    }
+    }
+        });
 }
 
 #[inline(always)]

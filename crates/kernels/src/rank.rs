@@ -35,7 +35,8 @@ fn fill_ranks<S: Simd>(simd: S, counted: Bits<'_>, at: Bits<'_>, out: &mut [i32]
         }
         if at.is_power_of_two() {
             out[written] = total + (counted & (at - 1)).count_ones() as i32;
-            (total, written) = (total + counted.count_ones() as i32, written + 1);
+            total += counted.count_ones() as i32;
+            written += 1;
             continue;
         }
         for first in (0..64).step_by(lanes) {

@@ -26,13 +26,14 @@ pub fn resize(endian: Endian, from: usize, values: &[u8], to: usize, out: &mut [
     } else {
         0
     };
-    out.chunks_exact_mut(to).enumerate().skip(done).try_for_each(|(index, slot)| {
+    for (index, slot) in out.chunks_exact_mut(to).enumerate().skip(done) {
         let value = values[index * from..][..from].iter().copied();
         match endian {
-            Endian::Little => resize_one(value, slot),
-            Endian::Big => resize_one(value.rev(), slot),
+            Endian::Little => resize_one(value, slot)?,
+            Endian::Big => resize_one(value.rev(), slot)?,
         }
-    })
+    }
+    Some(())
 }
 
 #[inline]

@@ -105,7 +105,9 @@ fn split<S: Simd, const N: usize>(
     let lanes = S::u8s::LEN;
     if len < lanes {
         for (i, value) in values.iter().enumerate() {
-            (0..count).for_each(|k| streams[k * stride + i] = value[k]);
+            for k in 0..count {
+                streams[k * stride + i] = value[k];
+            }
         }
         return;
     }

@@ -7,7 +7,9 @@ fn cases(mut case: impl FnMut(&mut Gen, usize)) {
     at_every_level(|| {
         let mut random = Gen::from_size_and_seed(100, 3);
         for len in [0, 1, 2, 5, 70, 300] {
-            (0..60).for_each(|_| case(&mut random, len));
+            for _ in 0..60 {
+                case(&mut random, len);
+            }
         }
     });
 }

@@ -9,7 +9,9 @@ fn cases(mut case: impl FnMut(&mut Gen, usize)) {
     at_every_level(|| {
         let mut random = Gen::from_size_and_seed(100, 7);
         for len in [0, 1, 15, 63, 64, 65, 128, 200, 511, 2500] {
-            (0..3).for_each(|_| case(&mut random, len));
+            for _ in 0..3 {
+                case(&mut random, len);
+            }
         }
     });
 }
@@ -46,7 +48,9 @@ fn bits_are_counted_and_found() {
             (ones.first().copied(), ones.last().copied())
         );
         assert_eq!(bits.leading_ones(), flags.iter().take_while(|&&flag| flag).count());
-        (0..=ones.len()).for_each(|n| assert_eq!(bits.nth_one(n), ones.get(n).copied()));
+        for n in (0..=ones.len()) {
+            assert_eq!(bits.nth_one(n), ones.get(n).copied());
+        }
         let mut unpacked = vec![9; len];
         bits_to_bytes(bits, &mut unpacked);
         assert!(unpacked.iter().zip(&flags).all(|(&byte, &flag)| byte == u8::from(flag)));
@@ -73,7 +77,9 @@ fn bitmaps_append_at_any_position() {
         test_each(&levels, |level| level % 3 == 0, &mut out);
         expected.extend(levels.iter().map(|level| level % 3 == 0));
         out.invert();
-        expected.iter_mut().for_each(|flag| *flag = !*flag);
+        for flag in expected.iter_mut() {
+            *flag = !*flag;
+        }
         let aligned = Bitmap::from_iter(values.clone());
         let mask = Bitmap::from_iter(keep.clone());
         out.extend_selected(aligned.bits(), mask.bits());
@@ -168,5 +174,22 @@ fn ranks_count_the_bits_before() {
         let before = |end: usize| counted[..end].iter().filter(|&&bit| bit).count() as i32;
         let expected: Vec<_> = (0..=len).filter(|&end| end == len || at[end]).map(before).collect();
         assert_eq!(ranks(inner(&counted_bits), inner(&at_bits)), expected);
+    });
+}
+
+#[test]
+fn expanding_undoes_compressing_but_for_the_gaps() {
+    lamella_exam::check_sized(100, 300, |slots: Vec<(u64, bool)>| {
+        let spaced = Vec::from_iter(slots.iter().flat_map(|(value, _)| value.to_le_bytes()));
+        let mask: Bitmap = slots.iter().map(|&(_, is_kept)| is_kept).collect();
+        let kept = slots.iter().map(|&(value, is_kept)| if is_kept { value } else { 0 });
+        let expected = Vec::from_iter(kept.flat_map(u64::to_le_bytes));
+        at_every_level(|| {
+            let mut dense = vec![0xFF; spaced.len() + SPACING_SLACK];
+            let mut restored = vec![0xFF; spaced.len()];
+            compress(8, &spaced, mask.bits(), &mut dense);
+            expand(8, &dense, mask.bits(), &mut restored);
+            assert_eq!(restored, expected);
+        });
     });
 }

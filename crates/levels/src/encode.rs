@@ -104,9 +104,10 @@ impl Descent<'_> {
         let elements = first..offset(offsets.len()) as usize;
 
         let Shredded { definition, repetition } = &mut *self.entries;
-        let outer = (definition.split_off(self.start), repetition.split_off(self.start));
+        let outer_definition = definition.split_off(self.start);
+        let outer_repetition = repetition.split_off(self.start);
         self.lists += 1;
-        let most = self.start + outer.0.len() + elements.len();
+        let most = self.start + outer_definition.len() + elements.len();
         definition.resize(most, self.full);
         repetition.resize(most, self.lists);
 
@@ -114,17 +115,19 @@ impl Descent<'_> {
         let mut at = self.start;
         let mut slot = 0;
         let mut is_sound = true;
-        for (level, repeats) in outer.0.into_iter().zip(outer.1) {
+        for (level, repeats) in outer_definition.into_iter().zip(outer_repetition) {
             let next = slot + usize::from(level >= self.floor);
             let len = (offset(next) - offset(slot)) as usize;
             is_sound &= (len == 0) | (level == self.full);
             definition[at] = if len == 0 { level.min(depth) } else { level };
             repetition[at] = repeats;
-            (at, slot) = (at + len.max(1), next);
+            at += len.max(1);
+            slot = next;
         }
         definition.truncate(at);
         repetition.truncate(at);
-        (self.slots, self.floor) = (elements, depth + 1);
+        self.slots = elements;
+        self.floor = depth + 1;
         is_sound.then_some(())
     }
 }

@@ -29,7 +29,9 @@ fn random_layers(random: &mut Gen, records: usize, depth: usize) -> Vec<Owned> {
     let mut present = vec![true; records];
     let layer = |_| {
         if bool::arbitrary(random) {
-            present.iter_mut().for_each(|slot| *slot &= u8::arbitrary(random) > 40);
+            for slot in &mut present {
+                *slot &= u8::arbitrary(random) > 40;
+            }
             return Owned::Optional(present.iter().copied().collect());
         }
         let mut offsets = vec![0];
@@ -84,4 +86,23 @@ fn impossible_input_is_refused() {
     assert!(matches!(Levels::new(&[1], Some(&[])), Err(Error::Unpaired { .. })));
     assert_eq!(shred(2, &[Layer::Repeated(&[0, 1])]), Err(Error::BadLayer(0)));
     assert_eq!(shred(1, &[Layer::Repeated(&[2, 1])]), Err(Error::BadLayer(0)));
+}
+
+#[test]
+fn any_lists_of_optional_values_survive_the_round_trip() {
+    lamella_exam::check(|lists: Vec<Vec<bool>>| {
+        let mut offsets = vec![0];
+        for list in &lists {
+            offsets.push(offsets[offsets.len() - 1] + list.len() as i32);
+        }
+        let valid: Bitmap = lists.iter().flatten().copied().collect();
+        let layers = [Layer::Repeated(&offsets), Layer::Optional(Some(valid.bits()))];
+        let entries = shred(lists.len(), &layers).unwrap();
+        let levels = Levels::new(&entries.definition, Some(&entries.repetition)).unwrap();
+        let elements = levels.slots(Scope { repetition: 1, definition: 1 });
+        assert_eq!(levels.slots(Scope::RECORDS).offsets(&elements), offsets);
+        let found =
+            elements.validity(2).unwrap_or_else(|| (0..elements.len()).map(|_| true).collect());
+        assert!(found.bits().iter().eq(valid.bits().iter()));
+    });
 }

@@ -1,6 +1,6 @@
-use lamella_thrift_compact::{Empty, Thrift, thrift_enum, thrift_struct};
+use lamella_thrift_compact::{Empty, thrift_enum, thrift_struct};
 
-use crate::{Encoding, Error, Statistics};
+use crate::{Encoding, Statistics};
 
 thrift_enum! {
     /// What a page holds.
@@ -69,13 +69,5 @@ thrift_struct! {
         /// Whether the values are compressed. Absent means they are.
         7: optional is_compressed: bool,
         8: optional statistics: Statistics<'a>,
-    }
-}
-
-impl<'a> PageHeader<'a> {
-    /// Reads the header that `input` starts with, and says how many bytes it took.
-    #[inline]
-    pub fn parse(input: &'a [u8]) -> Result<(Self, usize), Error> {
-        Ok(<Self as Thrift>::parse(input)?)
     }
 }

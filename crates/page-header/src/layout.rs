@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use lamella_thrift_compact::Thrift;
+
 use crate::{Encoding, Error, PageHeader, PageType, checksum, usual};
 
 /// What a reader needs of a [`PageHeader`], checked.
@@ -74,6 +76,14 @@ pub struct Sections {
     pub definition: (Range<usize>, Encoding),
     /// The values.
     pub values: Range<usize>,
+}
+
+impl<'a> PageHeader<'a> {
+    /// Reads the header that `input` starts with, and says how many bytes it took.
+    #[inline]
+    pub fn parse(input: &'a [u8]) -> Result<(Self, usize), Error> {
+        Ok(<Self as Thrift>::parse(input)?)
+    }
 }
 
 impl PageLayout {

@@ -31,7 +31,9 @@ impl<B: AsRef<[u8]>> Decoder<B> {
     pub fn read(&mut self, out: &mut [bool]) -> Result<(), Error> {
         let bits = self.take(out.len())?;
         for (chunk, word) in out.chunks_mut(64).zip(bits.words()) {
-            chunk.iter_mut().enumerate().for_each(|(bit, value)| *value = word >> bit & 1 == 1);
+            for (bit, value) in chunk.iter_mut().enumerate() {
+                *value = word >> bit & 1 == 1;
+            }
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The shared exam, and the layouts that Encodings.md describes.
 
-use lamella_exam::{Codec, Outcome, Random, decodes, sit};
+use lamella_exam::{Codec, Outcome, Random, check, decodes, round_trips, sit};
 use lamella_plain::{boolean, byte_array, fixed};
 
 #[derive(Debug)]
@@ -118,4 +118,11 @@ fn booleans() {
 fn byte_arrays() {
     sit(&ByteArrays, 2);
     decodes(&ByteArrays, b"\x02\0\0\0hi\0\0\0\0", &[b"hi".to_vec(), vec![]]);
+}
+
+#[test]
+fn any_values_round_trip() {
+    check(|values: Vec<bool>| round_trips(&Booleans, &values));
+    check(|values: Vec<[u8; 12]>| round_trips(&Fixed::<12>, &values));
+    lamella_exam::check_sized(50, 20, |values: Vec<Vec<u8>>| round_trips(&ByteArrays, &values));
 }

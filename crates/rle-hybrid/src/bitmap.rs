@@ -60,7 +60,8 @@ fn read_short_runs(cursor: &mut Cursor, input: &[u8], bitmap: &mut [u8], mut at:
         let word = unfinished | (bits & !(u64::MAX << len)) << (at % 8);
         *room = word.to_le_bytes();
         unfinished = word >> ((at % 8 + len) & !7);
-        (at, next) = (at + len, next + size);
+        at += len;
+        next += size;
     }
     cursor.next = next;
     at

@@ -29,7 +29,9 @@ pub fn describe(
                 let start = end - width.bytes_for(1);
                 spans.number("length", header..start, len as i64);
                 spans.number("value", start..end, value.into());
-                spans.among(values.clone()).for_each(|index| spans.bytes(index, start..end));
+                for index in spans.among(values.clone()) {
+                    spans.bytes(index, start..end);
+                }
             }),
             Current::Packed { start, .. } => {
                 spans.group("bit-packed run", header..end, values.clone(), |spans| {

@@ -35,7 +35,8 @@ fn encode_u32(values: &[u32], width: BitWidth, out: &mut Vec<u8>) {
 
 #[inline(always)]
 fn encode_runs<S: Simd, T: Value>(simd: S, values: &[T], width: BitWidth, out: &mut Vec<u8>) {
-    let (packer, repeats) = (Packer::<S, T>::new(simd, width), Repeats::find(simd, values));
+    let packer = Packer::<S, T>::new(simd, width);
+    let repeats = Repeats::find(simd, values);
     // A repeat costs its own header and value, and a header for the packed run after it.
     let worthwhile_groups = match width.get() {
         1 => 4,
@@ -108,7 +109,8 @@ pub fn encode_bits(bitmap: &[u8], at: usize, len: usize, out: &mut Vec<u8>) {
             }
             packed.len()
         };
-        (groups, left) = (&groups[taken..], left.saturating_sub(8 * taken));
+        groups = &groups[taken..];
+        left = left.saturating_sub(8 * taken);
     }
 }
 
@@ -119,5 +121,7 @@ fn put_header(header: usize, out: &mut Vec<u8>) {
     }
     let mut bytes = [0; 5];
     let size = (header as u64).encode_var(&mut bytes);
-    bytes[..size].iter().for_each(|&byte| out.push(byte));
+    for &byte in &bytes[..size] {
+        out.push(byte);
+    }
 }

@@ -89,7 +89,8 @@ impl Cursor {
                 if u64::from(value) > width.max_value() {
                     return Err(Error::RepeatTooLarge { value, width });
                 }
-                (self.left, self.current) = (count, Current::Repeat(value));
+                self.left = count;
+                self.current = Current::Repeat(value);
                 self.next = start + bytes.len();
             }
         }

@@ -101,7 +101,8 @@ fn read_short_runs<'a, S: Simd, T: Value>(
             let values = unpacker.vector(window.expect("a stride is shorter than a window"));
             (values & keep | repeat).store_array(room);
         }
-        (rest, out) = (&rest[size..], &mut out[len..]);
+        rest = &rest[size..];
+        out = &mut out[len..];
     }
     cursor.next = input.len() - rest.len();
     out

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::iter::repeat_n;
 use std::marker::PhantomData;
 
-use lamella_exam::{Codec, Outcome, Random, decodes, naive, sit};
+use lamella_exam::{Codec, Outcome, Random, check_sized, decodes, naive, round_trips, sit};
 use lamella_rle_hybrid::{BitWidth, Decoder, Error, Run, Value, encode, encode_bits};
 
 /// Which of the decoder's ways to read is examined.
@@ -81,7 +81,9 @@ impl<T: Value + Debug> Codec for Hybrid<T> {
                 // Ones on both sides show whether the bits around the range survive.
                 let range = len % 67..len % 67 + len;
                 let mut words = vec![u64::MAX; range.end / 64 + 2];
-                range.clone().for_each(|at| words[at / 64] ^= 1 << (at % 64));
+                for at in range.clone() {
+                    words[at / 64] ^= 1 << (at % 64);
+                }
                 decoder.read_bits(&mut words, range.start, len)?;
                 let bit = |at: usize| words[at / 64] >> (at % 64) & 1;
                 assert!((0..range.start).chain(range.end..64 * words.len()).all(|at| bit(at) == 1));
@@ -128,17 +130,23 @@ fn holds(width: u32, bytes: &[u8], values: &[u8]) {
 
 #[test]
 fn levels_of_every_width() {
-    (0..=8).for_each(|width| sit(&hybrid::<u8>(width, Way::Slices), 6));
+    for width in 0..=8 {
+        sit(&hybrid::<u8>(width, Way::Slices), 6);
+    }
 }
 
 #[test]
 fn indexes_of_every_width() {
-    (0..=32).for_each(|width| sit(&hybrid::<u32>(width, Way::Slices), 3));
+    for width in 0..=32 {
+        sit(&hybrid::<u32>(width, Way::Slices), 3);
+    }
 }
 
 #[test]
 fn whole_runs() {
-    [0, 1, 7, 20].into_iter().for_each(|width| sit(&hybrid::<u32>(width, Way::Runs), 3));
+    for width in [0, 1, 7, 20] {
+        sit(&hybrid::<u32>(width, Way::Runs), 3);
+    }
 }
 
 #[test]
@@ -217,4 +225,17 @@ fn bad_input_is_named() {
 
     let width = BitWidth::of(u64::MAX);
     assert_eq!(Decoder::new(&bytes, width).skip(1), Err(Error::TooWide { width, bits: 32 }));
+}
+
+#[test]
+fn any_runs_round_trip_at_any_width() {
+    check_sized(100, 30, |(runs, bits): (Vec<(u32, u8)>, u8)| {
+        let codec = hybrid::<u32>(u32::from(bits) % 33, Way::Slices);
+        let mask = codec.0.max_value() as u32;
+        // Half the runs are of one value, so that both kinds of run are written.
+        let run = |&(value, len): &(u32, u8)| {
+            repeat_n(value & mask, len.saturating_sub(127).max(1).into())
+        };
+        round_trips(&codec, &Vec::from_iter(runs.iter().flat_map(run)));
+    });
 }

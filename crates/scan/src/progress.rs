@@ -90,6 +90,10 @@ impl MeteredSource {
 }
 
 impl Fetch for MeteredSource {
+    fn is_local(&self) -> bool {
+        self.source.is_local()
+    }
+
     fn fetch(&self, range: Range<u64>) -> io::Result<Bytes> {
         let bytes = self.file.read_range(&*self.source, range.clone())?;
         if !self.file.holds(&range) {

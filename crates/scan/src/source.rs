@@ -27,6 +27,12 @@ pub trait Source: Send + Sync {
         let _ = ranges;
     }
 
+    /// Whether reads are cheap and never block, as from a local file. A huge page is then read in
+    /// pieces, and never held whole.
+    fn is_local(&self) -> bool {
+        false
+    }
+
     /// Fails if the file is known to have been changed or replaced since it was opened.
     fn check_unchanged(&self) -> io::Result<()> {
         Ok(())

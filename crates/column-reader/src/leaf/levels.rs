@@ -65,7 +65,9 @@ impl LevelDecoder {
     ) -> Result<Option<Bits<'a>>> {
         match (self.take_constant(count)?, &mut self.source) {
             (Some(level), _) if level == self.max => return Ok(None),
-            (Some(_), _) => _ = out.clear().grow(count),
+            (Some(_), _) => {
+                out.clear().grow(count);
+            }
             // Levels of one bit are a bitmap already.
             (None, Source::Hybrid(decoder)) if self.max == 1 => {
                 let (words, at) = out.clear().grow(count);

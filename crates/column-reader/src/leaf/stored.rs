@@ -166,7 +166,8 @@ impl StoredPage {
             return Ok(None);
         }
         page.left -= len;
-        let (mut repetition, mut definition): (&mut [u8], &mut [u8]) = (&mut [], &mut []);
+        let mut repetition: &mut [u8] = &mut [];
+        let mut definition: &mut [u8] = &mut [];
         if max_repetition > 0 {
             repetition = buffers.repetition.room(len)?;
             page.repetition.read(repetition)?;

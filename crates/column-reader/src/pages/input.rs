@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
-use crate::{Chunk, Limits, Pool};
+use crate::{Chunk, Fetch, Limits, Pool};
 
 /// Chunks up to this size are read whole, together with their neighbours.
 const SMALL_CHUNK: u64 = 64 << 10;
@@ -14,13 +14,6 @@ const SMALL_CHUNK: u64 = 64 << 10;
 const MERGED_READ: u64 = 256 << 10;
 /// About what is read past a large page, for the next header.
 const KEPT_TAIL: usize = 2 << 10;
-
-/// Whatever holds the bytes that chunks refer to.
-pub trait Fetch: Send + Sync {
-    /// Exactly the bytes of `range`. An error of the kind `WouldBlock` means that they have not come
-    /// yet; see [`Error::would_block`](crate::Error::would_block).
-    fn fetch(&self, range: Range<u64>) -> io::Result<Bytes>;
-}
 
 /// Bytes already fetched, and where they came from.
 #[derive(Debug, Default)]
@@ -54,7 +47,7 @@ impl Window {
 
 /// The source of several chunks, and how far to trust it.
 pub struct Input {
-    source: Arc<dyn Fetch>,
+    pub(super) source: Arc<dyn Fetch>,
     /// Whether pages are checked against their CRCs.
     pub verify_checksums: bool,
     /// The largest page and row to accept.

@@ -9,7 +9,7 @@ mod stream;
 
 pub(crate) use ahead::Ahead;
 pub use chunk::{Chunk, PageLocation, Quirks};
-pub use input::{Fetch, Input};
+pub use input::Input;
 pub use page::Page;
 pub use sealed::Decrypt;
 pub use stream::PageStream;

@@ -1,4 +1,5 @@
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytes::{Buf, Bytes};
 use lamella_compression::Codec;
@@ -6,8 +7,8 @@ use lamella_page_header::PageLayout;
 
 use super::sealed::{Decrypt, sealed_len};
 use crate::error::Result;
-use crate::windows::{Body, LARGEST_WHOLE_PAGE, Windows};
-use crate::{ErrorKind, Pool, Position, Workspace};
+use crate::windows::{Body, LARGEST_WHOLE_PAGE, SnappyBlock, Windows};
+use crate::{ErrorKind, Fetch, Pool, Position, Workspace};
 
 /// A page whose header has been read.
 #[derive(Clone, Copy, Debug)]
@@ -85,21 +86,33 @@ impl Page {
         Ok(body.into_bytes())
     }
 
-    /// The `stored` body with only its bare levels at hand, if it is huge and can be read in windows.
+    /// Whether it is worth decompressing in windows.
     #[inline]
-    pub(super) fn windows(&self, pool: &Pool, stored: &Bytes) -> Option<Body> {
-        if self.codec != Codec::Snappy || self.layout.len <= LARGEST_WHOLE_PAGE {
-            return None;
-        }
-        let (levels, packed) = stored.split_at_checked(self.layout.bare_len())?;
+    pub(super) fn is_huge(&self) -> bool {
+        self.codec == Codec::Snappy && self.layout.len > LARGEST_WHOLE_PAGE
+    }
+
+    /// The body with only its bare levels at hand, if the rest can be read in windows. `head` is the
+    /// stored body, or its start if there is a `source` for the rest.
+    pub(super) fn windows(
+        &self,
+        pool: &Pool,
+        head: &Bytes,
+        source: Option<Arc<dyn Fetch>>,
+    ) -> Option<Body> {
+        let (levels, packed) = head.split_at_checked(self.layout.bare_len())?;
         let len = self.layout.len.checked_sub(levels.len())?;
-        if !self.codec.could_expand_to(packed, len)
-            || self.codec.verbatim_from(packed, len).is_some()
-        {
+        let stored_len =
+            if source.is_some() { self.layout.stored_len - levels.len() } else { packed.len() };
+        // A page that did not compress may need no copy at all.
+        let is_verbatim = source.is_none() && self.codec.verbatim_from(packed, len).is_some();
+        if is_verbatim || len > self.codec.most_output(stored_len) {
             return None;
         }
-        let rest = Windows::new(stored.slice_ref(packed), len, pool)?;
-        Some(Body { bytes: stored.slice_ref(levels), rest: Some(Box::new(rest)) })
+        let origin = source.map(|source| (source, self.body().start + levels.len() as u64));
+        let block = SnappyBlock::new(head.slice_ref(packed), stored_len, origin);
+        let rest = Windows::new(block, len, pool)?;
+        Some(Body { bytes: head.slice_ref(levels), rest: Some(Box::new(rest)) })
     }
 
     /// The `stored` body as it was before encryption, checked against its CRC if need be.

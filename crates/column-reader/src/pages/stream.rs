@@ -8,8 +8,8 @@ use lamella_page_header::PageLayout;
 
 use super::input::Window;
 use super::sealed::{LENGTH, sealed_len};
-use crate::error::Result;
-use crate::windows::Body;
+use crate::error::{Error, Result};
+use crate::windows::{Body, PIECE_BYTES};
 use crate::{Chunk, ErrorKind, Input, Page, Position, Workspace};
 
 /// Enough for most page headers.
@@ -165,15 +165,41 @@ impl PageStream {
         input: &mut Input,
         workspace: &mut Workspace,
     ) -> Result<Body> {
-        let packed = self.checked(page, input)?;
-        workspace.pages_decoded += 1;
-        match page.windows(&input.pool, &packed) {
-            Some(body) => Ok(body),
-            None => page
-                .decompress_in(&input.pool, packed, workspace)
-                .map(Body::from)
-                .map_err(|error| error.in_page(page.position)),
+        if !page.is_huge() {
+            return self.load(page, input, workspace).map(Body::from);
         }
+        let in_page = |error: Error| error.in_page(page.position);
+        let body = match self.windows_in_pieces(page, input).map_err(in_page)? {
+            Some(body) => body,
+            None => {
+                let packed = self.checked(page, input)?;
+                match page.windows(&input.pool, &packed, None) {
+                    Some(body) => body,
+                    None => {
+                        page.decompress_in(&input.pool, packed, workspace).map_err(in_page)?.into()
+                    }
+                }
+            }
+        };
+        workspace.pages_decoded += 1;
+        Ok(body)
+    }
+
+    /// The windows of a huge page with only its first piece fetched, unless it is needed whole.
+    fn windows_in_pieces(&mut self, page: &Page, input: &mut Input) -> Result<Option<Body>> {
+        let layout = &page.layout;
+        let head_len = layout.bare_len() + PIECE_BYTES;
+        let is_checked =
+            self.chunk.cipher.is_some() || (input.verify_checksums && layout.crc.is_some());
+        let is_fetched = self.window.from(page.body().start).len() >= layout.stored_len;
+        let is_long = (2 * head_len..layout.len).contains(&layout.stored_len);
+        if is_checked || is_fetched || !is_long || !input.source.is_local() {
+            return Ok(None);
+        }
+        input.limits.check_page(layout.len)?;
+        let start = page.body().start;
+        let head = input.source.fetch(start..start + head_len as u64)?;
+        Ok(page.windows(&input.pool, &head, Some(input.source.clone())))
     }
 
     /// The body of `page`, decrypted and checked against its CRC.

@@ -267,7 +267,9 @@ impl Pass<'_> {
                         let values = select(format.stored, values, *keep, kept)?;
                         conversion.apply(values, format.stored, out, format.width)?
                     }
-                    (None, Some(keep)) => _ = compress(format.stored, values, keep, out),
+                    (None, Some(keep)) => {
+                        compress(format.stored, values, keep, out);
+                    }
                     (None, None) => out.copy_from_slice(values),
                 }
             }

@@ -122,7 +122,8 @@ impl Values {
                 0 => slots.fill(0),
                 _ => dictionary.look_up(self.format.width, cast_slice(&self.slots), &mut slots)?,
             }
-            (self.slots, self.buffers) = (slots.into_buffer(), dictionary.buffers());
+            self.slots = slots.into_buffer();
+            self.buffers = dictionary.buffers();
         }
         Ok(())
     }

@@ -112,7 +112,8 @@ pub(crate) fn measure(views: &[View]) -> (usize, usize) {
         let mut total = 0;
         let mut longest = 0;
         for view in views {
-            (total, longest) = (total + len(view), longest.max(len(view)));
+        total += len(view);
+        longest = longest.max(len(view));
         }
         (total, longest)
     })

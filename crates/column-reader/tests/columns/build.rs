@@ -51,6 +51,10 @@ impl Fetch for InMemory {
     fn fetch(&self, range: Range<u64>) -> io::Result<Bytes> {
         Ok(self.0.slice(range.start as usize..range.end as usize))
     }
+
+    fn is_local(&self) -> bool {
+        true
+    }
 }
 
 impl Column {

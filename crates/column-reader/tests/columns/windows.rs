@@ -10,11 +10,15 @@ use lamella_page_header::Encoding;
 
 use crate::build::{Column, plain_strings};
 
-/// About 4 MB of values, from empty ones to one that is longer than several windows.
+/// About 7 MB of values, which compress to several pieces: from empty ones to one that is longer than several windows.
 fn texts() -> Vec<Option<String>> {
-    let repeats = |row: usize| if row == 20_000 { 100_000 } else { row % 13 };
-    (0..40_000)
-        .map(|row| (row % 7 > 0).then(|| format!("größe {row} ").repeat(repeats(row))))
+    let repeats = |row: usize| if row == 20_000 { 40_000 } else { row % 3 };
+    (0..200_000)
+        .map(|row: usize| {
+            (row % 7 > 0).then(|| {
+                format!("größe {:x} ", row.wrapping_mul(0x9E37_79B9_7F4A_7C15)).repeat(repeats(row))
+            })
+        })
         .collect()
 }
 
@@ -39,12 +43,15 @@ fn strings(batches: &[ArrayRef]) -> Vec<Option<&str>> {
 fn any_rows_of_a_huge_page_are_those_that_were_stored() {
     let texts = texts();
     let column = one_page(&texts);
-    for stride in [1, 3, 10_000, 39_999] {
+    assert!(column.pages.len() > 3 << 20);
+    for stride in [1, 3, 10_000, 199_999] {
         let mask = BooleanBuffer::collect_bool(texts.len(), |row| row % stride == 0);
-        let batches = column.read_rows(column.input(), &[Selection::masked(0, &mask)]).unwrap();
-        assert!(
-            strings(&batches).into_iter().eq(texts.iter().step_by(stride).map(Option::as_deref))
-        );
+        // The first source is local, and so is read in pieces.
+        for input in [column.input(), column.late_input()] {
+            let batches = column.read_rows(input, &[Selection::masked(0, &mask)]).unwrap();
+            let expected = texts.iter().step_by(stride).map(Option::as_deref);
+            assert!(strings(&batches).into_iter().eq(expected));
+        }
     }
 }
 

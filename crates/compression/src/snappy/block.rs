@@ -10,8 +10,8 @@ use super::words;
 
 /// The input bytes after which the choice of a loop is made again.
 const STRETCH: usize = 2 << 10;
-/// The input bytes after which the loop for words is tried again, once it has been slow.
-const RETRY_DISTANCE: usize = 16 * STRETCH;
+/// Each time the loop for words is slow, it is left out for twice as much input, up to this.
+const LONGEST_PAUSE: usize = 32 * STRETCH;
 
 /// Returns the length that `input` states, and fills `output` if that is its length too.
 pub(crate) fn decompress(input: &[u8], output: &mut [u8]) -> Result<usize> {
@@ -47,15 +47,15 @@ fn decode_with<S: Simd>(simd: S, input: &[u8], output: &mut [u8]) -> Result<Prog
     let mut table = Table::new();
     let mut moves = None;
     let mut retry_words_at = 0;
+    let mut pause = 0;
     while at.read < input.len() && at.written < output.len() {
         let before = at.read;
         let stop = before + STRETCH;
         if at.read >= retry_words_at && words::suits(simd, &input[at.read..]) {
             let was_quick;
-            (at, was_quick) = words::decode(input, output, at, stop)?;
-            if !was_quick {
-                retry_words_at = at.read + RETRY_DISTANCE;
-            }
+            (at, was_quick) = words::decode(simd, input, output, at, stop)?;
+            pause = if was_quick { 0 } else { (2 * pause).clamp(STRETCH, LONGEST_PAUSE) };
+            retry_words_at = at.read + pause;
         } else if S::u8s::LEN == 64 {
             while at.read < stop && Moves::has_room(input, output, at) {
                 at = moves.get_or_insert_with(Moves::new).decode(simd, input, output, at)?;

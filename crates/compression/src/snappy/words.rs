@@ -5,7 +5,9 @@
 //! stores that are still on their way to the cache, and has to wait for both. Here a pair is put
 //! together in a register and stored as one word, which the next load takes straight from the store.
 
-use fearless_simd::{Simd, prelude::*, u8x64};
+use std::hint::select_unpredictable as select;
+
+use fearless_simd::{Simd, prelude::*, u8x64, u32x16};
 
 use super::element::{LONGEST_COPY, Progress, Result, load};
 
@@ -13,11 +15,18 @@ const WORD: usize = 8;
 /// With this many near copies in 64 bytes of input, waiting for stores would take most of the time.
 const LEAST_NEAR_COPIES: u32 = 6;
 /// An irregular element costs about as much as pairs save in this many bytes of input.
-const BYTES_PER_IRREGULAR: usize = 32;
+const BYTES_PER_IRREGULAR: usize = 40;
 /// The longest literal of a pair. With its tag and a copy, it is read as one word.
 const LONGEST_LITERAL: u64 = 4;
 /// The most that decoding one pair overwrites.
 const PAIR_REACH: usize = LONGEST_COPY + 2 * WORD;
+
+/// The commonest pair, as in ids that count up: one literal byte, and seven from the word before.
+const COUNTING: u32 = 0x080D_0000;
+/// The bits of that pair that are not its literal.
+const COUNTING_MASK: u32 = 0xFFFF_00FF;
+const COUNTING_TWICE: u64 = COUNTING as u64 * (1 << 32 | 1);
+const COUNTING_MASK_TWICE: u64 = COUNTING_MASK as u64 * (1 << 32 | 1);
 
 /// Whether the elements that start `input` mostly copy from one or two words back.
 #[inline(always)]
@@ -32,9 +41,10 @@ pub(super) fn suits<S: Simd>(simd: S, input: &[u8]) -> bool {
 
 /// Decodes from `at` until about `stop` in the input, or until either side is near its end.
 ///
-/// Also says whether that was quick: whether nearly all elements were pairs that make whole words.
+/// Also says whether that was quick: whether nearly all elements were in pairs that made whole words.
 #[inline(always)]
-pub(super) fn decode(
+pub(super) fn decode<S: Simd>(
+    simd: S,
     input: &[u8],
     output: &mut [u8],
     mut at: Progress,
@@ -42,12 +52,22 @@ pub(super) fn decode(
 ) -> Result<(Progress, bool)> {
     let start = at.read;
     let mut irregular = 0;
+    // The input bytes of counting pairs, which save three times as much as others.
+    let mut counted = 0;
     let stop = stop.min(input.len().saturating_sub(WORD));
     let end = output.len().saturating_sub(PAIR_REACH);
     // The last two pairs, without the bytes of their literals.
     let mut last_shapes = [0; 2];
     while at.read < stop && at.written < end {
         let bytes = u64::from_le_bytes(load(&input[at.read..]));
+        if bytes & COUNTING_MASK_TWICE == COUNTING_TWICE && at.written >= WORD {
+            let before = at.read;
+            at = decode_counting(simd, input, output, at);
+            if at.read > before {
+                counted += at.read - before;
+                continue;
+            }
+        }
         let pair = Pair::parse(bytes);
         if !pair.is_sound || pair.offset < WORD || pair.offset > at.written {
             at = at.after_element(input, output)?;
@@ -82,7 +102,40 @@ pub(super) fn decode(
         }
         at = Progress { read: at.read + pair.size, written: at.written + pair.len };
     }
-    Ok((at, irregular * BYTES_PER_IRREGULAR <= at.read - start))
+    Ok((at, irregular * BYTES_PER_IRREGULAR <= at.read - start + 2 * counted))
+}
+
+/// Decodes [`COUNTING`] pairs, 32 at a time, for as long as they last.
+#[inline(always)]
+fn decode_counting<S: Simd>(
+    simd: S,
+    input: &[u8],
+    output: &mut [u8],
+    mut at: Progress,
+) -> Progress {
+    const PAIRS: usize = 32;
+    const PAIR: usize = size_of::<u32>();
+    let copied = u64::from_le_bytes(load(&output[at.written - WORD..])) & !0xFF;
+    while let Some(pairs) = input[at.read..].first_chunk::<{ PAIRS * PAIR }>()
+        && let Some(words) = output[at.written..].first_chunk_mut::<{ PAIRS * WORD }>()
+    {
+        let mut matching = 0;
+        for half in 0..2 {
+            let pairs = u32x16::from_bytes(u8x64::from_slice(simd, &pairs[64 * half..][..64]));
+            matching |= (pairs & COUNTING_MASK).simd_eq(COUNTING).to_bitmask() << (16 * half);
+        }
+        // Words past the last matching pair are overwritten by what follows.
+        for (word, &pair) in words.as_chunks_mut().0.iter_mut().zip(pairs.as_chunks().0) {
+            *word = (copied | u64::from(u32::from_le_bytes(pair) >> 8 & 0xFF)).to_le_bytes();
+        }
+        let count = matching.trailing_ones() as usize;
+        if count < PAIRS {
+            return Progress { read: at.read + count * PAIR, written: at.written + count * WORD };
+        }
+        at.read += PAIRS * PAIR;
+        at.written += PAIRS * WORD;
+    }
+    at
 }
 
 /// A short literal and the copy after it.
@@ -105,7 +158,7 @@ impl Pair {
         let copy = bytes >> 16 >> (2 * (bytes & 0x0C));
         let kind = copy & 3;
         let count = copy >> 2 & 63;
-        let (copy_len, offset) = std::hint::select_unpredictable(
+        let (copy_len, offset) = select(
             kind == 1,
             (4 + (count & 7), (copy & 0xE0) << 3 | copy >> 8 & 0xFF),
             (count + 1, copy >> 8 & 0xFFFF),

@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use lamella_schema::SchemaElement;
 use lamella_thrift_compact::{thrift_struct, thrift_union};
 
-use super::{ColumnChunk, EncryptionAlgorithm};
+use super::{ColumnChunk, EncryptionAlgorithm, KeyValue};
 
 thrift_struct! {
     /// The whole footer.
@@ -44,13 +44,6 @@ thrift_struct! {
         1: expected column_idx: i32,
         2: expected descending: bool,
         3: expected nulls_first: bool,
-    }
-
-    /// A writer's note. Both parts are meant as text, but real files hold any bytes.
-    #[derive(Copy, Default, Eq)]
-    pub struct KeyValue<'a> {
-        1: expected key: &'a [u8],
-        2: optional value: &'a [u8],
     }
 }
 

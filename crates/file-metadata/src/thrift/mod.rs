@@ -5,6 +5,7 @@
 mod column_chunk;
 mod encryption;
 mod file;
+mod key_value;
 
 pub use column_chunk::{
     BoundingBox, ColumnChunk, ColumnMetaData, CompressionCodec, GeospatialStatistics,
@@ -13,4 +14,5 @@ pub use column_chunk::{
 pub use encryption::{
     AesGcm, ColumnCryptoMetaData, EncryptionAlgorithm, EncryptionWithColumnKey, FileCryptoMetaData,
 };
-pub use file::{ColumnOrder, FileMetaData, KeyValue, RowGroup, SortingColumn};
+pub use file::{ColumnOrder, FileMetaData, RowGroup, SortingColumn};
+pub use key_value::KeyValue;

@@ -16,7 +16,8 @@ pub fn extremes<const N: usize, K: Copy + Ord>(
         let mut least = first;
         let mut greatest = first;
         for &value in values {
-            (least, greatest) = (least.min(key(value)), greatest.max(key(value)));
+        least = least.min(key(value));
+        greatest = greatest.max(key(value));
         }
         Some([least, greatest])
     })

@@ -17,8 +17,8 @@ const VIEW_BYTES: f64 = 16.0;
 
 /// A batch of this size stays in the cache of any processor.
 const LEAST_CACHED_BYTES: usize = 1 << 20;
-/// A larger batch is no quicker, however large the cache.
-const MOST_CACHED_BYTES: usize = 12 << 20;
+/// A larger batch is no quicker, however large the cache, and with its pages it outgrows the pool.
+const MOST_CACHED_BYTES: usize = 6 << 20;
 
 /// About how many bytes a row of `chunk` takes as `data_type`, if its pages hold `page_bytes`.
 pub(super) fn decoded_row_bytes(chunk: &Chunk, page_bytes: u64, data_type: &DataType) -> f64 {
@@ -103,7 +103,7 @@ fn fast_cache_bytes() -> usize {
     let level_2 = (sizes.ecx >> 16) as usize * 1024;
     // Only AMD fills in this register.
     let level_3 = (sizes.edx >> 18) as usize * (512 << 10);
-    level_2.max(level_3 / 8 * 3)
+    level_2.max(level_3 / 16 * 3)
 }
 
 /// Other processors do not tell. Arm's servers have 1 or 2 MiB of L2 for each core.
