@@ -48,7 +48,7 @@ fn bits_are_counted_and_found() {
             (ones.first().copied(), ones.last().copied())
         );
         assert_eq!(bits.leading_ones(), flags.iter().take_while(|&&flag| flag).count());
-        for n in (0..=ones.len()) {
+        for n in 0..=ones.len() {
             assert_eq!(bits.nth_one(n), ones.get(n).copied());
         }
         let mut unpacked = vec![9; len];

@@ -10,13 +10,14 @@ use lamella_page_header::Encoding;
 
 use crate::build::{Column, plain_strings};
 
-/// About 7 MB of values, which compress to several pieces: from empty ones to one that is longer than several windows.
+/// About 10 MB of values, which compress to several pieces: from empty ones to one that is longer than several windows.
 fn texts() -> Vec<Option<String>> {
     let repeats = |row: usize| if row == 20_000 { 40_000 } else { row % 3 };
     (0..200_000)
         .map(|row: usize| {
-            (row % 7 > 0).then(|| {
-                format!("größe {:x} ", row.wrapping_mul(0x9E37_79B9_7F4A_7C15)).repeat(repeats(row))
+            (!row.is_multiple_of(7)).then(|| {
+                format!("größe {0:x} {0} ", row.wrapping_mul(0x9E37_79B9_7F4A_7C15))
+                    .repeat(repeats(row))
             })
         })
         .collect()

@@ -51,12 +51,13 @@ fn decode_with<S: Simd>(simd: S, input: &[u8], output: &mut [u8]) -> Result<Prog
     while at.read < input.len() && at.written < output.len() {
         let before = at.read;
         let stop = before + STRETCH;
-        if at.read >= retry_words_at && words::suits(simd, &input[at.read..]) {
+        let has_near_copies = words::suits(simd, &input[at.read..]);
+        if has_near_copies && at.read >= retry_words_at {
             let was_quick;
             (at, was_quick) = words::decode(simd, input, output, at, stop)?;
             pause = if was_quick { 0 } else { (2 * pause).clamp(STRETCH, LONGEST_PAUSE) };
             retry_words_at = at.read + pause;
-        } else if S::u8s::LEN == 64 {
+        } else if !has_near_copies && S::u8s::LEN == 64 {
             while at.read < stop && Moves::has_room(input, output, at) {
                 at = moves.get_or_insert_with(Moves::new).decode(simd, input, output, at)?;
             }
