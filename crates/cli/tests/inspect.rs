@@ -91,6 +91,17 @@ fn what_is_salvaged_from_a_private_file_is_private_and_plainly_encoded() {
 }
 
 #[test]
+fn salvage_keeps_int96_and_the_codec() {
+    for (fixture, kept) in [("int96.pyarrow.parquet", "INT96"), ("gzip.pyarrow.v1.parquet", "GZIP")]
+    {
+        let (_folder, input, output) = damaged(fixture, |_| {});
+        stdout(&["salvage", &input, &output]);
+        assert!(stdout(&["meta", &output, "--json"]).contains(kept), "{fixture}");
+        assert_eq!(stdout(&["cat", &output]), stdout(&["cat", &input]));
+    }
+}
+
+#[test]
 fn dump_shows_levels_beside_records() {
     let text = stdout(&["dump", "nested.pyarrow.v1.parquet", "--column", "list", "--page", "1"]);
     assert!(

@@ -1,5 +1,6 @@
 //! A leaf column, and its stored values as text.
 
+use arrow_array::TimestampMicrosecondArray;
 use arrow_schema::{DataType, Field};
 use lamella::Footer;
 use lamella_predicate::Leaf;
@@ -35,7 +36,11 @@ impl<'a> LeafColumn<'a> {
     pub fn new(footer: &'a Footer, number: usize, arrow_field: &'a Field) -> Self {
         let field = footer.schema().column(number);
         let leaf = Leaf::new(footer, number, arrow_field.data_type());
-        let order = leaf.sort_order().unwrap_or_else(|| SortOrder::of_storage(field));
+        let order = match leaf.sort_order() {
+            // Only `ARROW:schema` may say that an integer is unsigned.
+            Some(order @ SortOrder::Integer { .. }) => order,
+            _ => SortOrder::of_storage(field),
+        };
         Self { field, arrow_field, order, leaf }
     }
 
@@ -92,11 +97,33 @@ impl<'a> LeafColumn<'a> {
         if self.is_binary() {
             return hexadecimal(plain, SHOWN);
         }
-        let array = self.leaf.scalar(plain);
-        match array.and_then(|array| print::text(self.arrow_field, &array, 0).ok()?) {
+        let printed = match self.leaf.scalar(plain) {
+            _ if self.overflows_its_type(plain) => None,
+            Some(array) => print::text(self.arrow_field, &array, 0).ok().flatten(),
+            None => self.far_timestamp(plain),
+        };
+        match printed {
             Some(text) => shortened(&text, SHOWN),
             None => format!("0x{}", hexadecimal(plain, SHOWN)),
         }
+    }
+
+    /// Whether an 8-bit or 16-bit integer is stored with more bits than it has, as some bounds are.
+    fn overflows_its_type(&self, plain: &[u8]) -> bool {
+        let SortOrder::Integer { signed, bits: 8 | 16 } = self.order else { return false };
+        let as_stored = SortOrder::Integer { signed, bits: 32 };
+        plain.len() == 4 && self.order.rank(plain) != as_stored.rank(plain)
+    }
+
+    /// An INT96 timestamp that 64 bits do not hold in the column's unit.
+    fn far_timestamp(&self, plain: &[u8]) -> Option<String> {
+        let (SortOrder::Int96, DataType::Timestamp(_, zone)) = (self.order, self.data_type())
+        else {
+            return None;
+        };
+        let microseconds: i64 = self.order.rank(plain)?.div_euclid(1000).try_into().ok()?;
+        let array = TimestampMicrosecondArray::from(vec![microseconds]);
+        print::text(self.arrow_field, &array.with_timezone_opt(zone.clone()), 0).ok()?
     }
 
     /// The value as it would stand in a sentence or a record.

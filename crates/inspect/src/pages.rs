@@ -49,11 +49,6 @@ pub(crate) fn is_dictionary(page: &Page) -> bool {
     matches!(page.layout.content, Content::Dictionary { .. })
 }
 
-/// Whether a data page with this encoding holds indexes into the dictionary.
-pub(crate) fn uses_dictionary(encoding: Encoding) -> bool {
-    matches!(encoding, Encoding::PlainDictionary | Encoding::RleDictionary)
-}
-
 /// The encodings of a chunk's data pages, if its writer counted them.
 pub(crate) fn data_page_encodings(chunk: &ColumnMetaData) -> impl Iterator<Item = Encoding> {
     let counts = chunk.encoding_stats.iter().flatten();

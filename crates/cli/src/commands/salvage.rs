@@ -44,7 +44,7 @@ pub struct Args {
     /// Write the rows of an encrypted file, unencrypted
     #[arg(long)]
     plaintext: bool,
-    /// Read INT96 timestamps in this unit; nanoseconds reach only from 1677 to 2262
+    /// Read INT96 timestamps in this unit [default: one that holds them all]
     #[arg(long, value_name = "UNIT", value_parser = time_unit())]
     int96_unit: Option<TimeUnit>,
     /// Report as one JSON object
@@ -77,7 +77,10 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
 /// Nobody can read the `output` who cannot read the `inputs`.
 fn write(salvage: &Salvage, inputs: &[PathBuf], output: &Path) -> Result<()> {
     let file = OutputOptions::default().replace(false).copy_of(inputs).create(output)?;
-    let mut writer = Writer::to_file(file, salvage.schema(), &Options::default())?;
+    // A category that no row has is kept, unless it may be the value of a row that was lost.
+    let is_complete = salvage.recovery().is_complete();
+    let options = Options::default().like(salvage.footer()).unused_categories(is_complete);
+    let mut writer = Writer::to_file(file, salvage.schema(), &options)?;
     let progress = Progress::new(salvage.recovery().recovered);
     salvage.read(|batch| {
         progress.advance(batch.num_rows() as u64);

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use lamella_file_metadata::ColumnMetaData;
 use lamella_file_metadata::thrift::CompressionCodec;
+use lamella_page_header::Encoding;
 use lamella_statistics::Doubt;
 use serde::Serialize;
 
 use crate::Inspector;
 use crate::column::LeafColumn;
-use crate::pages::{data_page_encodings, uses_dictionary};
+use crate::pages::data_page_encodings;
 
 /// Below this many rows and [`TINY_GROUP_BYTES`], a row group costs more to find than to read.
 const TINY_GROUP_ROWS: u64 = 10_000;
@@ -44,8 +45,8 @@ const COLUMN_RULES: [ColumnRule; 5] = [
         message: "The dictionary filled up and later pages do without it. \
                   Raise the writer's dictionary limit, or turn the dictionary off.",
         applies: |chunk, _| {
-            data_page_encodings(chunk).any(uses_dictionary)
-                && !data_page_encodings(chunk).all(uses_dictionary)
+            data_page_encodings(chunk).any(Encoding::has_indexes)
+                && !data_page_encodings(chunk).all(Encoding::has_indexes)
         },
     },
     ColumnRule {

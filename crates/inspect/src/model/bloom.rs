@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::readings::readings;
 use crate::chunk::StoredFilter;
-use crate::column::{LeafColumn, SHOWN, hexadecimal};
+use crate::column::{LeafColumn, SHOWN, hexadecimal, text_or_hex};
 use crate::{Inspector, Result};
 
 /// What one row group's filter says.
@@ -140,6 +140,14 @@ fn equalities(column: &LeafColumn, value: &str) -> Result<Vec<Predicate>> {
     }
 }
 
+/// A binary value that is all letters is shown as them, since its digits stand beside it.
+fn spelled(plain: &[u8], column: &LeafColumn) -> String {
+    if column.is_binary() && plain.iter().all(|&byte| byte.is_ascii_graphic() || byte == b' ') {
+        return format!("b\"{}\"", text_or_hex(plain, SHOWN));
+    }
+    column.literal(plain)
+}
+
 impl Probe {
     fn unasked(row_group: usize, verdict: Verdict, reason: impl Into<String>) -> Self {
         Self { row_group, verdict, reason: Some(reason.into()), hashes: Vec::new() }
@@ -157,7 +165,7 @@ impl HashProbe {
         let asked = block_bits(&block, hash);
         let start = filter.offset as u64 + place.start as u64;
         Ok(Self {
-            value: column.literal(plain),
+            value: spelled(plain, column),
             hashed: hexadecimal(plain, SHOWN),
             hash: format!("{hash:016x}"),
             block: (place.start - bitset.start) / BLOCK_BYTES,

@@ -47,7 +47,7 @@ fn unquoted(text: &str) -> Option<String> {
     is_type_name.then(|| inner.replace("''", "'"))
 }
 
-/// `text` with the characters that tables show as `\n`, `↵` or `\u{1b}`.
+/// `text` with the characters that tables show as `\n`, `↵`, `\u001b` or `\u{1b}`.
 fn unescaped(text: &str) -> String {
     let text = text.replace('↵', "\n");
     let mut plain = String::new();
@@ -63,8 +63,11 @@ fn unescaped(text: &str) -> String {
 
 /// The character that a backslash stands for when `escape` follows it, and the text after that.
 fn escaped_character(escape: &str) -> Option<(char, &str)> {
-    if let Some(code) = escape.strip_prefix("u{") {
-        let (digits, after) = code.split_once('}')?;
+    if let Some(code) = escape.strip_prefix('u') {
+        let (digits, after) = match code.strip_prefix('{') {
+            Some(braced) => braced.split_once('}')?,
+            None => code.split_at_checked(4)?,
+        };
         return Some((char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, after));
     }
     let character = match escape.chars().next()? {

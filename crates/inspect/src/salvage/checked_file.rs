@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use arrow_array::RecordBatch;
 use arrow_schema::{Schema, SchemaRef, TimeUnit};
-use lamella::{ParquetFile, Source};
-use lamella_arrow_mapping::{Mapping, Options, StringLayout, from_footer};
+use lamella::{Footer, ParquetFile, Source};
+use lamella_arrow_mapping::{Mapping, Options, StringLayout, from_footer_with_units};
 
-use super::footerless;
 use super::placement::Placement;
 use super::plan::GroupPlan;
 use super::read::GroupReader;
 use super::report::Recovery;
+use super::{footerless, int96};
 use crate::verify::CheckedChunk;
 use crate::{Error, Inspector, Result};
 
@@ -25,7 +25,7 @@ pub struct SalvageOptions {
     pub plaintext: bool,
     /// The rows in each row group but the last, for a file whose pages alone leave that open.
     pub row_group_rows: Option<u64>,
-    /// The unit of INT96 timestamps.
+    /// The unit of INT96 timestamps. By default it is one that holds them all.
     pub int96_unit: Option<TimeUnit>,
     /// The most threads that check pages. 0 means one for each core.
     pub threads: usize,
@@ -73,6 +73,11 @@ impl Salvage {
         self.mapping.schema.clone()
     }
 
+    /// The file's footer, or the one that was made for it. A writer can follow it.
+    pub fn footer(&self) -> &Footer {
+        self.inspector.footer()
+    }
+
     /// Hands the recovered rows to `take`, in order.
     pub fn read<E: From<Error>>(
         &self,
@@ -103,9 +108,10 @@ impl Salvage {
             int96: options.int96_unit,
             ..Options::default()
         };
-        let mut mapping = from_footer(footer, None, &layout)?;
         let parts = inspector.check_chunks(options.threads, Vec::push);
         let chunks: Vec<_> = parts.into_iter().flatten().collect();
+        let int96_units = int96::units(&inspector, &chunks, &layout)?;
+        let mut mapping = from_footer_with_units(footer, None, &layout, &int96_units)?;
         let broken_headers = broken_headers(&chunks);
         let mut recovery = Recovery {
             rows: footer.num_rows(),

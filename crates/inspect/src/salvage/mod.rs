@@ -3,6 +3,7 @@
 mod checked_file;
 mod fetcher;
 mod footerless;
+mod int96;
 mod mend;
 mod placement;
 mod plan;

@@ -11,7 +11,7 @@ use lamella_page_header::Framing;
 use lamella_page_index::Page as IndexedPage;
 use lamella_schema::Column;
 
-use crate::pages::{data_layout, is_dictionary, uses_dictionary};
+use crate::pages::{data_layout, is_dictionary};
 use crate::verify::{CheckedChunk, CheckedPage, Severity};
 
 /// The pages of one chunk that can be trusted, and the rows that are lost.
@@ -164,7 +164,7 @@ fn candidates<'a>(
         }
         let layout = checked.page.as_ref().and_then(data_layout);
         let own_dictionary = match &dictionary {
-            _ if !layout.is_some_and(|layout| uses_dictionary(layout.encoding)) => Ok(None),
+            _ if !layout.is_some_and(|layout| layout.encoding.has_indexes()) => Ok(None),
             Ok(page) => Ok(*page),
             Err(cause) => Err(format!("its dictionary is lost: {cause}")),
         };

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::Int32Type;
 use arrow_array::{
-    ArrayRef, FixedSizeBinaryArray, Int32Array, ListArray, RecordBatch, StringViewArray,
+    ArrayRef, FixedSizeBinaryArray, Int8Array, Int32Array, ListArray, RecordBatch, StringViewArray,
+    TimestampMicrosecondArray,
 };
 use arrow_schema::DataType;
 use bytes::Bytes;
 use lamella::OpenOptions;
+use lamella_inspect::model::Verdict;
 use lamella_inspect::{Inspector, Salvage, SalvageOptions};
 use lamella_page_header::Statistics;
 use lamella_schema::{LogicalType, TimeUnit, TimestampType};
@@ -117,6 +119,55 @@ fn long_strings_that_come_together_are_salvaged_in_small_batches() {
         assert!(next_id > LONG_ROWS);
         assert_eq!(next_id as u64, salvage.recovery().recovered);
     }
+}
+
+#[test]
+fn far_int96_timestamps_are_shown_and_salvaged_with_no_option() {
+    const END_OF_TIME: i64 = 253_402_214_400_000_000;
+    let moments = TimestampMicrosecondArray::from(vec![0, 0, 0, END_OF_TIME]);
+    let batch = RecordBatch::try_from_iter([("at", Arc::new(moments) as ArrayRef)]).unwrap();
+    let options = Options::default().int96_timestamps(true).store_arrow_schema(false);
+    let sound = with_lamella(&[batch], &options.dictionary(false).page_rows(2));
+    let last_page = inspect(&sound).anatomy(0, 0, 1, 1..2).unwrap();
+    assert_eq!(last_page.entries[0].value.as_ref().unwrap().text, "9999-12-31T00:00:00");
+
+    let damaged = flipped(&sound, last_page.page.bytes.start - 1, 0);
+    assert!(salvage(&sound, &rows(&sound), false).is_complete());
+    assert_eq!(salvage(&damaged, &rows(&sound), false).recovered, 2);
+}
+
+#[test]
+fn a_bound_that_its_type_cannot_hold_is_shown_as_bytes() {
+    let bytes = file_of(vec![("small", Arc::new(Int8Array::from(vec![-1, 5])))]);
+    let bytes = with_footer(&bytes, |footer| {
+        let chunk = footer.row_groups[0].columns[0].meta_data.as_mut().unwrap();
+        chunk.statistics.as_mut().unwrap().min_value = Some(&[0, 0, 0, 0x80]);
+    });
+    let statistics = inspect(&bytes).chunk(0, 0).unwrap().statistics;
+    assert_eq!(statistics.min.unwrap().text, "0x00000080");
+    assert_eq!(statistics.max.unwrap().text, "5");
+}
+
+#[test]
+fn a_probe_takes_a_value_as_any_command_prints_it() {
+    let batch = RecordBatch::try_from_iter([(
+        "text",
+        Arc::new(StringViewArray::from_iter_values(["it's\n\u{1b}", ""])) as ArrayRef,
+    )]);
+    let bytes = with_lamella(&[batch.unwrap()], &Options::default().bloom_filter(0.001));
+    let verdict = |typed| inspect(&bytes).probe(0, typed).unwrap()[0].verdict;
+    let spellings = [
+        "it's\n\u{1b}",
+        "'it''s\n\u{1b}'",
+        r"it's\n\u001b",
+        r#""it's\n\u001b""#,
+        r"it's↵\u{1b}",
+        "''",
+    ];
+    for typed in spellings {
+        assert_eq!(verdict(typed), Verdict::Maybe, "{typed}");
+    }
+    assert_eq!(verdict("'its'"), Verdict::Absent);
 }
 
 #[test]

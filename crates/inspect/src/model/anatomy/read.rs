@@ -14,7 +14,7 @@ use crate::column::LeafColumn;
 use crate::decoder::ChunkDecoder;
 use crate::model::pages::PageSummary;
 use crate::model::thrift::ThriftNode;
-use crate::pages::{Dictionary, data_layout, uses_dictionary};
+use crate::pages::{Dictionary, data_layout};
 use crate::{Inspector, Result};
 
 /// The most entries in one [`Anatomy`].
@@ -103,7 +103,7 @@ impl Anatomy {
     ) -> Result<bool> {
         let layout = data_layout(page);
         let mut dictionary = None;
-        if layout.is_some_and(|layout| uses_dictionary(layout.encoding))
+        if layout.is_some_and(|layout| layout.encoding.has_indexes())
             && let Some(dictionary_page) = decoder.dictionary_page
         {
             self.dictionary_page = Some(dictionary_page.position.number);

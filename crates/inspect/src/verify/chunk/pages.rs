@@ -8,7 +8,7 @@ use lamella_file_metadata::Codec;
 use lamella_page_header::{Content, PageHeader, Thrift};
 
 use super::checker::ChunkChecker;
-use crate::pages::{Dictionary, data_layout, is_dictionary, uses_dictionary};
+use crate::pages::{Dictionary, data_layout, is_dictionary};
 use crate::verify::checked::CheckedPage;
 use crate::verify::report::Finding;
 use crate::verify::tally::Tally;
@@ -43,7 +43,7 @@ impl ChunkChecker<'_> {
             entries += layout.map_or(0, |layout| layout.entries as u64);
 
             let lacks_dictionary = self.values.dictionary.is_none()
-                && layout.is_some_and(|layout| uses_dictionary(layout.encoding));
+                && layout.is_some_and(|layout| layout.encoding.has_indexes());
             let tally = match (tally, &first_damage) {
                 (Ok(tally), _) => {
                     rows += tally.rows;

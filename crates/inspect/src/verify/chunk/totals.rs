@@ -1,7 +1,9 @@
 //! A chunk's pages together, against its entry in the footer.
 
+use lamella_page_header::Encoding;
+
 use super::checker::ChunkChecker;
-use crate::pages::{data_layout, data_page_encodings, is_dictionary, uses_dictionary};
+use crate::pages::{data_layout, data_page_encodings, is_dictionary};
 use crate::verify::report::Finding;
 use crate::verify::tally::Tally;
 
@@ -118,10 +120,10 @@ impl ChunkChecker<'_> {
     /// Filters skip a chunk by its dictionary alone if the footer says that every page uses it.
     fn check_encoding_stats(&self) -> Option<Finding> {
         let mut stated = data_page_encodings(self.claims.meta).peekable();
-        let claims_dictionary_only = stated.peek().is_some() && stated.all(uses_dictionary);
+        let claims_dictionary_only = stated.peek().is_some() && stated.all(Encoding::has_indexes);
         let mut layouts = self.checked.parsed_pages().filter_map(data_layout);
         let is_wrong = claims_dictionary_only
-            && layouts.any(|layout| layout.entries > 0 && !uses_dictionary(layout.encoding));
+            && layouts.any(|layout| layout.entries > 0 && !layout.encoding.has_indexes());
         let message = "the footer says that every page uses the dictionary, but some do not";
         is_wrong.then(|| Finding::error("encoding_stats", message))
     }
