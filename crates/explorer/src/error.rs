@@ -19,10 +19,8 @@ pub(crate) enum Error {
     Missing(&'static str),
     #[error("The file has no footer that can be read.")]
     NoFooter,
-    #[error(
-        "The file has changed since it was opened. Run lamella explore again to see it as it is now."
-    )]
-    Changed(#[source] std::io::Error),
+    #[error("The file cannot be shown: {0}. Run lamella explore again to see it as it is now.")]
+    Changed(std::io::Error),
     #[error(transparent)]
     Inspect(#[from] lamella_inspect::Error),
     #[error(transparent)]
@@ -55,7 +53,9 @@ impl Error {
     fn needs_key(&self) -> bool {
         match self {
             Self::Inspect(error) => error.needs_key(),
-            Self::Read(error) => error.needs_key(),
+            Self::Read(error) | Self::Compare(lamella_writer::compare::Error::Read(error)) => {
+                error.needs_key()
+            }
             _ => false,
         }
     }

@@ -39,10 +39,8 @@ async function show() {
   latest = place;
   if (!NAMES.includes(place.view)) place.view = NAMES[0];
   document.body.ariaBusy = "true";
-  const content = await Promise.all([VIEWS[place.view](place), checkUnchanged()]).then(
-    ([view]) => view,
-    failure,
-  );
+  const view = VIEWS[place.view](place).catch(failure);
+  const content = await checkUnchanged().then(() => view, failure);
   if (place !== latest) return;
 
   savePosition(main);

@@ -52,20 +52,20 @@ impl Api {
     }
 
     pub fn answer(&self, question: &str, query: &Query) -> Result<Body> {
-        if question == "file" {
-            return Body::json(self.file());
-        }
-        let source = self.subject.source();
-        let answer = match (question, &self.inspector) {
-            ("unchanged", _) => Body::json(()),
-            ("bytes", _) => bytes_of(source, query),
+        match (question, &self.inspector) {
+            ("file", _) => Body::json(self.file()),
+            ("unchanged", _) => Body::json(self.check_unchanged()?),
+            ("bytes", _) => bytes_of(self.subject.source(), query),
             ("loose-pages", None) => Body::json(self.loose_pages(query)?),
             (_, Some(inspector)) => self.inspect(inspector, question, query),
             (_, None) => Err(Error::NoFooter),
-        };
-        // The footer is in memory, so an answer about a file that has changed may mix the two.
-        source.check_unchanged().map_err(Error::Changed)?;
-        answer
+        }
+    }
+
+    /// The footer and many answers are in memory, where they outlive the file that they are true of.
+    /// So the page asks this for each view that it shows.
+    fn check_unchanged(&self) -> Result<()> {
+        self.subject.source().check_unchanged().map_err(Error::Changed)
     }
 
     fn inspect(&self, inspector: &Inspector, question: &str, query: &Query) -> Result<Body> {
@@ -121,7 +121,11 @@ impl Api {
             "bloom" => Body::json(inspector.probe(query.column()?, &query.value)?),
             "codecs" => Body::json(compare::codecs(file)?),
             "encodings" => Body::json(compare::encodings(file, query.column()?)?),
-            "verify" => Body::json(inspector.verify(0)),
+            "verify" => {
+                let report = inspector.verify(0);
+                self.check_unchanged()?;
+                Body::json(report)
+            }
             _ => Err(Error::NotFound),
         }
     }

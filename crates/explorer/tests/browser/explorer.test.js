@@ -169,7 +169,7 @@ visiting(
 
     await visit.go("footer");
     await visit.click(".characters span:text-is('p')");
-    await visit.page.locator(".line.lit:has-text('species')").waitFor();
+    await visit.page.locator(".line.lit .text:has-text('species')").waitFor();
   },
 );
 

@@ -7,19 +7,22 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 export const ROOT = path.resolve(import.meta.dirname, "../../../..");
 export const LAMELLA = path.resolve(process.env.LAMELLA ?? path.join(ROOT, "target/debug/lamella"));
 const PYTHON = process.env.PYTHON ?? "python3";
 /** How many milliseconds any one step may take, on a machine that is busy with other work. */
-const PATIENCE = 180_000;
+export const PATIENCE = 180_000;
+
+/** A small laptop's screen. */
+export const SCREEN = { width: 1280, height: 800 };
 
 export function makeFiles(folder, sets) {
   execFileSync(PYTHON, [path.join(import.meta.dirname, "make_files.py"), folder, ...sets]);
 }
 
-function onPath(program) {
+export function onPath(program) {
   const paths = process.env.PATH.split(path.delimiter).map((it) => path.join(it, program));
   const found = paths.find(existsSync);
   assert(found, `${program} is not on PATH`);
@@ -30,12 +33,6 @@ export function launch() {
   const executablePath = process.env.CHROMIUM ?? onPath("chromium");
   const quiet = ["gpu", "quic", "background-networking", "component-update", "sync"];
   return chromium.launch({ executablePath, args: quiet.map((it) => `--disable-${it}`) });
-}
-
-/** This channel drives an ordinary Firefox, through WebDriver BiDi. */
-export function launchFirefox() {
-  const executablePath = process.env.FIREFOX ?? onPath("firefox-esr");
-  return firefox.launch({ channel: "moz-firefox", executablePath });
 }
 
 /** Serves `file`, which is a path or a list of arguments, or else the penguins. */
@@ -61,8 +58,7 @@ export async function settled(page) {
 export class Visit {
   static async open(browser, file) {
     const visit = new Visit();
-    visit.server = await serve(file);
-    visit.page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+    visit.page = await browser.newPage({ viewport: SCREEN });
     visit.page.setDefaultTimeout(PATIENCE);
     visit.faults = [];
     visit.page.on("pageerror", (error) => visit.faults.push(error.message));
@@ -71,6 +67,7 @@ export class Visit {
       const isFault = message.type() === "error" && !/status of 4(09|22|23)/.test(message.text());
       if (isFault) visit.faults.push(message.text());
     });
+    visit.server = await serve(file);
     return visit;
   }
 
@@ -134,7 +131,7 @@ export class Visit {
   }
 
   async close() {
-    await this.page.close();
     this.server.stop();
+    await this.page.close();
   }
 }

@@ -71,7 +71,7 @@ function encrypted(name, settings) {
   const keys = keyFile(name, {
     keys: KEYS,
     footer: "main",
-    columns: { id: "secret" },
+    columns: { id: "secret", label: null },
     ...settings,
   });
   const layout = ["--row-group-rows", "1000", "--bloom-filter", "id"];

@@ -17,16 +17,19 @@ export const fixture = (name) => path.join(ROOT, "spec-tests/fixtures", `${name}
 
 let browser;
 
-/** Writes these sets of `make_files.py`, and starts a browser, before the first test. */
-export function prepare(sets, start = launch) {
+/** Writes these sets of `make_files.py` before the first test. */
+export function prepareFiles(sets) {
+  before(() => makeFiles(folder, sets));
+  after(() => rmSync(folder, { recursive: true }));
+}
+
+/** Also starts Chromium. */
+export function prepare(sets) {
+  prepareFiles(sets);
   before(async () => {
-    makeFiles(folder, sets);
-    browser = await start();
+    browser = await launch();
   });
-  after(async () => {
-    await browser?.close();
-    rmSync(folder, { recursive: true });
-  });
+  after(() => browser?.close());
 }
 
 /**

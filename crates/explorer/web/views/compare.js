@@ -67,7 +67,7 @@ function leftOut(columns) {
       needsKey(column) ? " (needs its key)" : " (damaged)",
     ]);
   const rest = columns.length > NAMED && ` and ${count(columns.length - NAMED)} more`;
-  const consequence = ". They count at their present size, and rewrite cannot read them either.";
+  const consequence = ". The estimates may leave them out, and rewrite cannot read them either.";
   return h("p", "warning", "Columns that were not tried: ", names, rest, consequence);
 }
 

@@ -83,7 +83,7 @@ async function details(place, report) {
     [
       ["Row group", groupLink],
       ["Verdict", verdict],
-      ["Rows left to test", (it) => bars(rowsLeft(it), it.rows), "grow"],
+      ["Rows not skipped", (it) => bars(rowsLeft(it), it.rows), "grow"],
       ["Matches", (it) => count(it.rows_matched), "number"],
       ["What each source said", (it) => it.steps.map(said), "steps"],
     ],
