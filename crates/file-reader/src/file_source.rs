@@ -56,7 +56,7 @@ impl FileSource {
 
     fn check_version(&self, now: &Metadata) -> io::Result<()> {
         if Version::of(now) != self.version {
-            return Err(io::Error::other("the file has changed since it was opened"));
+            return Err(changed("the file has changed since it was opened"));
         }
         Ok(())
     }
@@ -77,7 +77,7 @@ impl Source for FileSource {
             Block::new(len).map_err(|error| io::Error::new(io::ErrorKind::OutOfMemory, error))?;
         read_exact_at(&self.file, &mut block, range.start).map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof => {
-                io::Error::new(error.kind(), "the file has become shorter since it was opened")
+                changed("the file has become shorter since it was opened")
             }
             _ => error,
         })?;
@@ -97,6 +97,11 @@ impl Source for FileSource {
             None => Ok(()),
         }
     }
+}
+
+/// An error for which [`Error::is_changed`](lamella_scan::Error::is_changed) is true.
+fn changed(cause: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::StaleNetworkFileHandle, cause)
 }
 
 #[cfg(unix)]

@@ -168,6 +168,13 @@ impl Error {
         }
     }
 
+    /// Whether the file was changed while it was being read. A source says so with the I/O error
+    /// kind `StaleNetworkFileHandle`, the one that stands for a handle whose file is gone.
+    pub fn is_changed(&self) -> bool {
+        let stale = io::ErrorKind::StaleNetworkFileHandle;
+        matches!(self.kind(), ErrorKind::Io(error) if error.kind() == stale)
+    }
+
     /// Whether the source has yet to get the bytes that it was asked for.
     pub(crate) fn would_block(&self) -> bool {
         matches!(self.kind(), ErrorKind::Io(error) if error.kind() == io::ErrorKind::WouldBlock)

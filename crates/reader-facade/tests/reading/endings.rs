@@ -1,8 +1,10 @@
-//! However a scan ends, its threads end with it.
+//! However a scan ends, its threads stop working on it.
 
 use std::io;
 use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
+use std::time::SystemTime;
 
 use lamella::{Batches, Bytes, ErrorKind, FileSource, ParquetFile, Source};
 use tempfile::NamedTempFile;
@@ -55,9 +57,50 @@ fn a_file_that_shrinks_ends_the_scan_with_that_cause() {
     ending(u64::MAX, |batches, path| {
         path.as_file().set_len(1000).unwrap();
         let error = batches.find_map(Result::err).unwrap();
-        assert!(error.to_string().contains("has become shorter"), "{error}");
+        assert!(error.is_changed(), "{error}");
         assert!(batches.next().is_none());
     });
+}
+
+#[test]
+fn a_file_that_is_overwritten_in_place_gives_no_mix() {
+    ending(u64::MAX, |batches, path| {
+        std::fs::write(path, counting(24).bytes()).unwrap();
+        // The clock of a file system may be too coarse to tell the two writes apart.
+        path.as_file().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        let error = batches.find_map(Result::err).unwrap();
+        assert!(error.is_changed() && error.to_string().contains("has changed"), "{error}");
+    });
+}
+
+#[test]
+fn a_file_that_is_replaced_by_another_is_read_to_its_end() {
+    ending(u64::MAX, |batches, path| {
+        NamedTempFile::new().unwrap().persist(path).unwrap();
+        assert!(batches.all(|batch| batch.is_ok()));
+    });
+}
+
+/// Panics on every read but that of the footer.
+struct Panicking(Bytes);
+
+impl Source for Panicking {
+    fn len(&self) -> u64 {
+        Source::len(&self.0)
+    }
+
+    fn read(&self, range: Range<u64>) -> io::Result<Bytes> {
+        assert_eq!(range.end, self.len(), "the source panics");
+        self.0.read(range)
+    }
+}
+
+#[test]
+fn a_panic_reaches_the_caller_once_and_ends_the_scan() {
+    let file = ParquetFile::new(Panicking(counting(24).bytes().into())).unwrap();
+    let mut batches = file.scan().threads(3).batches().unwrap();
+    assert!(catch_unwind(AssertUnwindSafe(|| batches.next())).is_err());
+    assert!(batches.next().is_none());
 }
 
 #[test]

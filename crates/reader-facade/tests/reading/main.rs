@@ -5,6 +5,7 @@ mod build;
 mod endings;
 mod errors;
 mod filters;
+mod hosts;
 mod nesting;
 mod pages;
 mod penguins;

@@ -18,7 +18,10 @@ fn column(leaf: SchemaElement<'static>, count: i32, values: Vec<u8>) -> File {
 fn int96_takes_the_unit_that_holds_it_or_says_so() {
     let last_day = [&1_000_i64.to_le_bytes()[..], &5_373_484_i32.to_le_bytes()].concat();
     let mut file = column(SchemaElement::leaf("t", Required, PhysicalType::Int96), 1, last_day);
-    assert!(failure(file.scan()).contains("int96_unit"));
+    assert!(failure(file.scan().int96_unit(TimeUnit::Nanosecond)).contains("int96_unit"));
+    assert_eq!(rows(file.scan()), ["9999-12-31T00:00:00.000001"]);
+    let streamed = file.scan().filter(lamella::col("t").gt("9999-01-01")).batches().unwrap();
+    assert_eq!(streamed.map(|batch| batch.unwrap().num_rows()).sum::<usize>(), 1);
     assert_eq!(rows(file.scan().int96_unit(TimeUnit::Second)), ["9999-12-31T00:00:00"]);
     file.footer.key_value_metadata =
         Some(vec![KeyValue { key: keys::SPARK_VERSION.as_bytes(), value: Some(b"3.5.0") }]);

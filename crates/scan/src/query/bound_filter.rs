@@ -10,7 +10,7 @@ use lamella_file_metadata::Footer;
 use lamella_predicate::{Column, Condition, Filter, Leaf, Predicate};
 
 use super::output::Output;
-use super::types::{filter_leaves, hints, leaves_named, map_leaves, map_leaves_for_filter};
+use super::types::{filter_leaves, leaves_named, map_leaves, map_leaves_for_filter};
 use crate::error::{ErrorKind, Result};
 use crate::file::FileInfo;
 use crate::options::{ColumnChoice, HostPredicate, ScanOptions};
@@ -72,7 +72,7 @@ impl BoundFilter {
         let footer = file.footer();
         let output_serves = options.columns == ColumnChoice::All
             && options.strings == StringLayout::View
-            && hints(options).is_none();
+            && options.target_schema.is_none();
         let own_mapping;
         let mapping = if output_serves {
             &output.stored

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use arrow_schema::Schema;
-use lamella_arrow_mapping::{self as arrow_mapping, Mapping, StringLayout, from_footer_with_units};
+use lamella_arrow_mapping::{self as arrow_mapping, Mapping, StringLayout, from_footer_as};
 use lamella_file_metadata::Footer;
 use lamella_predicate::{Column, Filter};
 
@@ -18,13 +18,7 @@ pub(super) fn map_leaves(
     options: &ScanOptions,
 ) -> Result<Mapping> {
     let types = mapping_options(options);
-    Ok(arrow_mapping::from_footer_as(
-        file.footer(),
-        leaves,
-        &types,
-        &file.int96_units(),
-        hints(options),
-    )?)
+    Ok(from_footer_as(file.footer(), leaves, &types, &file.int96_units(), hints(options))?)
 }
 
 /// The Arrow fields of these `leaves`, or of all, as a filter is bound to them.
@@ -36,7 +30,7 @@ pub(super) fn map_leaves_for_filter(
     options: &ScanOptions,
 ) -> Result<Mapping> {
     let types = arrow_mapping::Options { strings: StringLayout::View, ..mapping_options(options) };
-    Ok(from_footer_with_units(file.footer(), leaves, &types, &file.int96_units())?)
+    Ok(from_footer_as(file.footer(), leaves, &types, &file.int96_units(), hints(options))?)
 }
 
 pub(super) fn mapping_options(options: &ScanOptions) -> arrow_mapping::Options {
@@ -48,7 +42,7 @@ pub(super) fn mapping_options(options: &ScanOptions) -> arrow_mapping::Options {
 }
 
 /// The schema whose types the scan prefers to the file's own.
-pub(super) fn hints(options: &ScanOptions) -> Option<&Schema> {
+fn hints(options: &ScanOptions) -> Option<&Schema> {
     options.target_schema.as_deref().or(options.type_hints.as_deref())
 }
 
