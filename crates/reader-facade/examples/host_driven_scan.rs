@@ -11,7 +11,8 @@ use std::thread;
 use lamella::host::{FileInfo, FooterOptions, FooterReader, FooterStep, Plan, Step, Task};
 use lamella::{Bytes, ColumnChoice, Pool, ScanOptions, col};
 
-const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../spec-tests/fixtures/penguins.parquet");
+const PATH: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../../spec-tests/fixtures/penguins.parquet");
 
 fn main() -> Result<(), Box<dyn Error>> {
     // The footer holds no handle. A host may keep it for later queries.

@@ -1,9 +1,7 @@
 #![doc = include_str!("../README.md")]
 
-pub mod file_reference;
 #[cfg(feature = "remote")]
 pub mod remote;
-pub mod variant;
 
 use std::path::Path;
 
@@ -15,6 +13,7 @@ pub use lamella_arrow_mapping::StringLayout;
 pub use lamella_column_reader::ErrorKind as ColumnError;
 #[cfg(feature = "encryption")]
 pub use lamella_encryption as encryption;
+pub use lamella_extension_types::{file_reference, variant};
 pub use lamella_file_metadata::{self as metadata, Footer};
 pub use lamella_page_header as page;
 pub use lamella_predicate::{self as predicate, Filter, col};

@@ -30,7 +30,10 @@ const LAYERS: [(Layer, &str); 9] = [
         Layer::Structures,
         "bloom-filter encryption file-metadata page-header page-index schema statistics variant",
     ),
-    (Layer::Columns, "arrow-mapping column-reader column-writer predicate value-text"),
+    (
+        Layer::Columns,
+        "arrow-mapping column-reader column-writer extension-types predicate value-text",
+    ),
     (Layer::Scan, "scan"),
     (Layer::Drivers, "dataset file-reader stores workers"),
     (Layer::Facades, "reader-facade writer-facade"),

@@ -24,7 +24,8 @@ const ROWS: i64 = 60_000;
 fn table(options: Options) -> ParquetFile {
     let scrambled = |id: i64| id.wrapping_mul(0x9E37_79B9_7F4A_7C15_u64 as i64);
     let digits = |id: i64| (id % 7 != 0).then(|| (0..id % 5).map(|digit| Some(digit as i32)));
-    let names = (0..ROWS).map(|id| format!("name {}", if id < 9_000 { id % 9 } else { scrambled(id) }));
+    let names =
+        (0..ROWS).map(|id| format!("name {}", if id < 9_000 { id % 9 } else { scrambled(id) }));
     let lists = ListArray::from_iter_primitive::<Int32Type, _, _>((0..ROWS).map(digits));
     let batch = RecordBatch::try_from_iter([
         ("id", Arc::new(Int64Array::from_iter_values(0..ROWS)) as ArrayRef),
@@ -270,7 +271,8 @@ fn a_bitmap_chooses_rows() {
 #[test]
 fn batches_have_the_target_schema() {
     let file = three_row_groups();
-    let target = |fields: Vec<Field>| file.scan().limit(2).target_schema(Schema::new(fields).into());
+    let target =
+        |fields: Vec<Field>| file.scan().limit(2).target_schema(Schema::new(fields).into());
     let name = Field::new("name", DataType::LargeUtf8, true);
     let added = Field::new("added", DataType::Date32, true);
     let id = Field::new("id", DataType::Int64, false);
@@ -279,13 +281,16 @@ fn batches_have_the_target_schema() {
     assert_eq!(batches[0].column(0).data_type(), &DataType::LargeUtf8);
     assert_eq!(text(&batches), ["name 0|null|0", "name 1|null|1"]);
     assert!(failure(target(vec![added.with_nullable(false)])).contains("no column \"added\""));
-    assert!(failure(target(vec![id.with_data_type(DataType::Boolean)])).contains("asks for Boolean"));
+    assert!(
+        failure(target(vec![id.with_data_type(DataType::Boolean)])).contains("asks for Boolean")
+    );
 }
 
 #[test]
 fn a_hosts_pool_says_what_the_batches_hold() {
     let pool = Pool::new(1 << 20);
-    let batches = three_row_groups().scan().columns(["digits"]).pool(pool.clone()).collect().unwrap();
+    let batches =
+        three_row_groups().scan().columns(["digits"]).pool(pool.clone()).collect().unwrap();
     assert!(pool.lent_bytes() >= ROWS as usize * size_of::<i32>());
     drop(batches);
     assert_eq!(pool.lent_bytes(), 0);

@@ -6,7 +6,7 @@ use arrow_array::{Array, StructArray};
 use arrow_schema::Field;
 use lamella_variant::Variant;
 
-use crate::variant::typed;
+use crate::accessors;
 
 /// The bytes that a value stands for. Nothing here follows a URI.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -45,7 +45,7 @@ pub fn resolve(column: &StructArray, row: usize) -> Result<Option<Content<'_>>, 
     let part = |name| column.column_by_name(name).filter(|part| part.is_valid(row));
     let bytes = |name| {
         let unannotated = Field::new("", arrow_schema::DataType::Null, true);
-        part(name).and_then(|part| typed::primitive(&unannotated, part)?(row))
+        part(name).and_then(|part| accessors::primitive(&unannotated, part)?(row))
     };
     let number = |name| {
         let of =

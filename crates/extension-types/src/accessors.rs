@@ -1,4 +1,4 @@
-//! The Arrow arrays that a Variant may be shredded into.
+//! The rows of an Arrow array as Variant values, whatever its layout.
 
 use std::ops::Range;
 
@@ -25,7 +25,8 @@ fn numbers<'a, P: ArrowPrimitiveType>(
     rows(array.as_primitive::<P>(), map)
 }
 
-pub(super) fn binary(array: &dyn Array) -> Option<Rows<'_, &[u8]>> {
+/// `None` unless `array` is binary, or a dictionary of binary values.
+pub(crate) fn binary(array: &dyn Array) -> Option<Rows<'_, &[u8]>> {
     let values = primitive(&Field::new("", DataType::Null, true), array)?;
     let stored = match array.data_type() {
         DataType::Dictionary(_, values) => values,
@@ -38,7 +39,7 @@ pub(super) fn binary(array: &dyn Array) -> Option<Rows<'_, &[u8]>> {
 }
 
 /// Each list's rows among the elements, and the elements.
-pub(super) fn list(array: &dyn Array) -> Option<(Rows<'_, Range<usize>>, &dyn Array)> {
+pub(crate) fn list(array: &dyn Array) -> Option<(Rows<'_, Range<usize>>, &dyn Array)> {
     fn of<O: OffsetSizeTrait>(array: &dyn Array) -> Option<(Rows<'_, Range<usize>>, &dyn Array)> {
         let lists = array.as_list_opt::<O>()?;
         let offset = |row: usize| lists.value_offsets()[row].as_usize();

@@ -1,7 +1,4 @@
-//! Variant columns. A scan gives the stored struct; these calls put its values together.
-
-mod shredded;
-pub(crate) mod typed;
+//! Whole Variant columns, row by row.
 
 use std::sync::Arc;
 
@@ -9,29 +6,14 @@ use arrow_array::builder::{LargeBinaryBuilder, LargeStringBuilder};
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, LargeStringArray, StructArray};
 use arrow_schema::{DataType, Field};
-pub use lamella_variant::{Builder, Error as EncodingError, Metadata, Object, Slot, Variant};
+use lamella_variant::{Builder, Error as EncodingError, Metadata, Variant};
 
-use self::shredded::Shredded;
+use super::error::Error;
+use super::shredded::Shredded;
+use crate::accessors;
 
 /// The name of Arrow's canonical extension type, which the field of a Variant column has.
 pub const EXTENSION_NAME: &str = "arrow.parquet.variant";
-
-/// Why a column's parts do not make Variant values.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Error {
-    #[error(transparent)]
-    Encoding(#[from] EncodingError),
-    #[error("a Variant is a struct of binary metadata and a value or typed_value, not {0}")]
-    Layout(DataType),
-    #[error("a Variant cannot be shredded as {0}")]
-    TypedValue(DataType),
-    #[error("a shredded Variant has both a value and a typed_value")]
-    Conflict,
-    #[error("a Variant has shredded fields, but its value is not an object")]
-    NotAnObject,
-}
 
 /// Whether `field` is a Variant column.
 pub fn is_variant(field: &Field) -> bool {
@@ -40,15 +22,16 @@ pub fn is_variant(field: &Field) -> bool {
 
 /// The values of a Variant column, shredded or not, as a struct of `metadata` and `value`.
 pub fn unshred(column: &dyn Array) -> Result<StructArray, Error> {
-    let mut parts = [LargeBinaryBuilder::new(), LargeBinaryBuilder::new()];
+    let mut all_metadata = LargeBinaryBuilder::new();
+    let mut all_values = LargeBinaryBuilder::new();
     each_row(column, |row| {
         let (metadata, value) = row.unwrap_or_default();
-        parts[0].append_value(metadata);
-        parts[1].append_value(value);
+        all_metadata.append_value(metadata);
+        all_values.append_value(value);
         Ok(())
     })?;
     let fields = ["metadata", "value"].map(|name| Field::new(name, DataType::LargeBinary, false));
-    let parts = parts.map(|mut part| Arc::new(part.finish()) as ArrayRef);
+    let parts = [all_metadata, all_values].map(|mut part| Arc::new(part.finish()) as ArrayRef);
     Ok(StructArray::new(fields.into_iter().collect(), parts.into(), column.nulls().cloned()))
 }
 
@@ -74,7 +57,7 @@ fn each_row(
 ) -> Result<(), Error> {
     let layout = || Error::Layout(column.data_type().clone());
     let metadata = column.as_struct_opt().and_then(|parts| parts.column_by_name("metadata"));
-    let metadata = metadata.and_then(|array| typed::binary(array)).ok_or_else(layout)?;
+    let metadata = metadata.and_then(|array| accessors::binary(array)).ok_or_else(layout)?;
     let values = Shredded::new(column)?;
     let mut builder = Builder::default();
     for row in 0..column.len() {

@@ -5,17 +5,17 @@ use arrow_array::cast::AsArray;
 use arrow_schema::{DataType, Field};
 use lamella_variant::{Metadata, Slot, Variant};
 
-use super::Error;
-use super::typed::{self, Rows};
+use super::error::Error;
+use crate::accessors::{self, Rows};
 
 /// A group of `value` and `typed_value`, either of which may be left out.
 pub(super) struct Shredded<'a> {
     group: &'a dyn Array,
     value: Option<Rows<'a, &'a [u8]>>,
-    typed: Option<Typed<'a>>,
+    typed: Option<TypedValue<'a>>,
 }
 
-enum Typed<'a> {
+enum TypedValue<'a> {
     Primitive(Rows<'a, Variant<'a>>),
     Array(Rows<'a, std::ops::Range<usize>>, Box<Shredded<'a>>),
     /// The fields are sorted by name.
@@ -26,27 +26,30 @@ impl<'a> Shredded<'a> {
     pub fn new(group: &'a dyn Array) -> Result<Self, Error> {
         let layout = || Error::Layout(group.data_type().clone());
         let parts = group.as_struct_opt().ok_or_else(layout)?;
-        let value = parts.column_by_name("value").map(|it| typed::binary(it).ok_or_else(layout));
+        let value =
+            parts.column_by_name("value").map(|it| accessors::binary(it).ok_or_else(layout));
         let typed = parts.fields().find("typed_value");
-        let typed = typed.map(|(index, field)| Typed::new(field, parts.column(index)));
+        let typed = typed.map(|(index, field)| TypedValue::new(field, parts.column(index)));
         if value.is_none() && typed.is_none() {
             return Err(layout());
         }
         Ok(Self { group, value: value.transpose()?, typed: typed.transpose()? })
     }
 
-    fn parts(&self, row: usize) -> (Option<&'a [u8]>, Option<&Typed<'a>>) {
+    /// The `value` and the `typed_value` of `row`, each if it is not null.
+    fn parts(&self, row: usize) -> (Option<&'a [u8]>, Option<&TypedValue<'a>>) {
         if self.group.is_null(row) {
             return (None, None);
         }
         let typed = self.typed.as_ref().filter(|typed| match typed {
-            Typed::Primitive(values) => values(row).is_some(),
-            Typed::Array(ranges, _) => ranges(row).is_some(),
-            Typed::Object(group, _) => group.is_valid(row),
+            TypedValue::Primitive(values) => values(row).is_some(),
+            TypedValue::Array(ranges, _) => ranges(row).is_some(),
+            TypedValue::Object(group, _) => group.is_valid(row),
         });
         (self.value.as_ref().and_then(|values| values(row)), typed)
     }
 
+    /// Whether `row` has no value at all, not even a Variant null.
     pub fn is_blank(&self, row: usize) -> bool {
         matches!(self.parts(row), (None | Some([]), None))
     }
@@ -56,14 +59,16 @@ impl<'a> Shredded<'a> {
         let (value, typed) = self.parts(row);
         match (value.map(|bytes| Variant::with_metadata(names, bytes)).transpose()?, typed) {
             (value, None) => Ok(slot.set(&value.unwrap_or(Variant::Null))?),
-            (None, Some(Typed::Primitive(values))) => {
+            (None, Some(TypedValue::Primitive(values))) => {
                 Ok(slot.set(&values(row).unwrap_or(Variant::Null))?)
             }
-            (None, Some(Typed::Array(ranges, element))) => slot.array(|elements| {
-                let mut rows = ranges(row).unwrap_or_default();
-                rows.try_for_each(|row| elements.push(|slot| element.write(row, names, slot)))
+            (None, Some(TypedValue::Array(ranges, element))) => slot.array(|elements| {
+                for row in ranges(row).unwrap_or_default() {
+                    elements.push(|slot| element.write(row, names, slot))?;
+                }
+                Ok(())
             }),
-            (value, Some(Typed::Object(_, shredded))) => slot.object(|fields| {
+            (value, Some(TypedValue::Object(_, shredded))) => slot.object(|fields| {
                 for (name, field) in shredded {
                     if !matches!(field.parts(row), (None, None)) {
                         fields.push(name, |slot| field.write(row, names, slot))?;
@@ -88,7 +93,7 @@ impl<'a> Shredded<'a> {
     }
 }
 
-impl<'a> Typed<'a> {
+impl<'a> TypedValue<'a> {
     fn new(field: &Field, array: &'a dyn Array) -> Result<Self, Error> {
         if let DataType::Struct(fields) = array.data_type() {
             let groups = fields.iter().zip(array.as_struct().columns());
@@ -97,10 +102,10 @@ impl<'a> Typed<'a> {
             let mut shredded = shredded.collect::<Result<Vec<_>, Error>>()?;
             shredded.sort_by_key(|&(name, _)| name);
             Ok(Self::Object(array, shredded))
-        } else if let Some((ranges, elements)) = typed::list(array) {
+        } else if let Some((ranges, elements)) = accessors::list(array) {
             Ok(Self::Array(ranges, Box::new(Shredded::new(elements)?)))
         } else {
-            let values = typed::primitive(field, array);
+            let values = accessors::primitive(field, array);
             values.map(Self::Primitive).ok_or_else(|| Error::TypedValue(array.data_type().clone()))
         }
     }

@@ -1,0 +1,5 @@
+#![doc = include_str!("../README.md")]
+
+mod accessors;
+pub mod file_reference;
+pub mod variant;
