@@ -25,7 +25,8 @@ if [ ! -x "$toolchain/bin/cargo" ]; then
         "rust=$version" rust-std-$windows rust-std-$macos rust-std-$wasm
 fi
 export PATH=$toolchain/bin:$PATH
-export CARGO_TARGET_DIR=target/portability CARGO_INCREMENTAL=0 PYO3_NO_PYTHON=1
+export CARGO_TARGET_DIR=$PWD/target/portability CARGO_BUILD_BUILD_DIR=$PWD/target/portability
+export CARGO_INCREMENTAL=0 PYO3_NO_PYTHON=1
 # conda-forge's rustc would otherwise link build scripts with a compiler of its own.
 host=$(rustc --print host-tuple)
 options=(--locked --keep-going --config "target.$host.linker='cc'")
@@ -37,8 +38,19 @@ for target in $windows $macos; do
         options+=(--config "target.$target.$library.include='.'")
     done
     # These bindings of AWS-LC suit every target.
-    options+=(--config "target.$target.$aws_lc.rustc-cfg=['universal']")
+    options+=(--config "target.$target.$aws_lc.rustc-cfg=['universal', 'aws_lc_has_native_private_seed']")
 done
+
+# Other build scripts, such as that of `stacker`, get a compiler and an archiver that make empty files.
+mkdir -p "$CARGO_TARGET_DIR"
+cat >"$CARGO_TARGET_DIR/empty-archiver" <<'SCRIPT'
+#!/bin/sh
+for argument; do
+    case $argument in *.a) : >"${argument#-out:}" ;; esac
+done
+SCRIPT
+chmod +x "$CARGO_TARGET_DIR/empty-archiver"
+export TARGET_CC=true TARGET_AR=$CARGO_TARGET_DIR/empty-archiver
 
 all_crates=()
 for manifest in crates/*/Cargo.toml; do
