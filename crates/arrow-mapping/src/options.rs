@@ -14,6 +14,7 @@ pub struct Options {
 /// The Arrow layout of variable-length text and binary. A column that `ARROW:schema` calls a
 /// dictionary stays one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum StringLayout {
     /// `Utf8View` and `BinaryView`.
     #[default]

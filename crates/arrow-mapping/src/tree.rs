@@ -30,7 +30,7 @@ pub(crate) struct Mapped {
 struct Body {
     data_type: DataType,
     shape: Shape,
-    /// Only then can a hinted extension type be trusted with it.
+    /// Whether it has the hinted type. Only then does a hinted extension type still fit it.
     is_as_hinted: bool,
 }
 

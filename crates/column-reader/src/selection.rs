@@ -14,13 +14,13 @@ pub struct Selection {
 }
 
 /// Rows taken off the front of a [`Selection`].
-pub(crate) struct Taken {
+pub(crate) struct TakenRows {
     /// From the first of them to just after the last.
     pub(crate) span: Range<u64>,
     pub(crate) count: usize,
 }
 
-impl Taken {
+impl TakenRows {
     /// The rows of the span, selected or not.
     pub(crate) fn len(&self) -> usize {
         (self.span.end - self.span.start) as usize
@@ -64,9 +64,9 @@ impl Selection {
         self.bits_of(&self.rows)
     }
 
-    /// The same for rows that were `taken` from this selection.
+    /// A bit for each row in the span of `taken`, unless all of them are selected.
     #[inline]
-    pub(crate) fn mask_of(&self, taken: &Taken) -> Option<Bits<'_>> {
+    pub(crate) fn mask_of(&self, taken: &TakenRows) -> Option<Bits<'_>> {
         self.bits_of(&taken.span).filter(|_| taken.count < taken.len())
     }
 
@@ -85,20 +85,19 @@ impl Selection {
 
     /// Takes out the selected rows among the first `rows` of the span.
     #[inline]
-    pub(crate) fn take_span(&mut self, rows: usize) -> Taken {
+    pub(crate) fn take_span(&mut self, rows: usize) -> TakenRows {
         let Range { start, end } = self.rows;
-        let (len, count, next) = match self.mask() {
-            _ if rows as u64 >= end - start => ((end - start) as usize, self.count, 0),
-            None => (rows, rows, 0),
+        let taken = match self.mask() {
+            _ if rows as u64 >= end - start => TakenRows { span: start..end, count: self.count },
+            None => TakenRows { span: start..start + rows as u64, count: rows },
             Some(mask) => {
-                let now = mask.slice(0..rows);
-                let later = mask.slice(rows..mask.len());
-                let len = now.last_one().map_or(0, |last| last + 1);
-                (len, now.count_ones(), rows - len + later.first_one().unwrap_or(0))
+                let first_rows = mask.slice(0..rows);
+                let len = first_rows.last_one().map_or(0, |last| last + 1);
+                TakenRows { span: start..start + len as u64, count: first_rows.count_ones() }
             }
         };
-        self.rows.start = start + (len + next) as u64;
-        self.count -= count;
-        Taken { span: start..start + len as u64, count }
+        self.rows.start = self.next_from(taken.span.end).unwrap_or(end);
+        self.count -= taken.count;
+        taken
     }
 }

@@ -8,7 +8,7 @@ use arrow_buffer::{ArrowNativeType, Buffer, NullBuffer};
 use arrow_schema::DataType;
 use bytemuck::{cast_slice, cast_slice_mut};
 use lamella_dictionary::Interner;
-use lamella_kernels::{Bitmap, Bits, expand};
+use lamella_kernels::{Bits, expand};
 
 use super::plain;
 use crate::column::narrow_key_range;
@@ -27,18 +27,17 @@ pub(super) fn array(values: Values, key: &DataType, entry: &DataType) -> Result<
             let entries = dictionary_values(dictionary, values.format, entry, &values.pool)?;
             (values.slots.clone(), entries)
         }
-        dictionary => {
-            let (mut keys, mut entries) = match dictionary {
-                Some(dictionary) => {
-                    (values.slots.clone(), entries_of(dictionary, values.format, &values.pool)?)
-                }
-                None => intern(&values, entry)?,
-            };
+        Some(dictionary) => {
+            let used = UsedKeys::of(&values.slots, values.nulls.as_ref(), most_entries)?;
+            let entries = used.entries(&dictionary.slots, dictionary.buffers(), &values)?;
+            (used.renumbered, plain::array(entries, entry)?)
+        }
+        None => {
+            let (mut keys, mut entries) = intern(&values, entry)?;
             if entries.len > most_entries {
-                (keys, entries) = keep_used(&keys, values.nulls.as_ref(), &entries)?;
-            }
-            if entries.len > most_entries {
-                return Err(ErrorKind::KeyOverflow(most_entries).into());
+                let used = UsedKeys::of(&keys, values.nulls.as_ref(), most_entries)?;
+                entries = used.entries(&entries.slots, entries.buffers, &values)?;
+                keys = used.renumbered;
             }
             (keys, plain::array(entries, entry)?)
         }
@@ -87,46 +86,50 @@ pub(crate) fn dictionary_values(
     if let Some(array) = dictionary.array.get().filter(|array| array.data_type() == data_type) {
         return Ok(array.clone());
     }
-    let array = plain::array(entries_of(dictionary, format, pool)?, data_type)?;
+    let mut aligned = pool.block(dictionary.slots.len())?;
+    aligned.copy_from_slice(&dictionary.slots);
+    let entries =
+        Values::without_nulls(format, aligned, dictionary.len, dictionary.buffers(), pool);
+    let array = plain::array(entries, data_type)?;
     dictionary.array.get_or_init(|| array.clone());
     Ok(array)
 }
 
-fn entries_of(dictionary: &Dictionary, format: Format, pool: &Pool) -> Result<Values> {
-    let mut aligned = pool.block(dictionary.slots.len())?;
-    aligned.copy_from_slice(&dictionary.slots);
-    Ok(Values {
-        format,
-        slots: aligned.into_buffer(),
-        len: dictionary.len,
-        nulls: None,
-        buffers: dictionary.buffers(),
-        dictionary: None,
-        order: None,
-        pool: pool.clone(),
-    })
+/// The keys of one batch, for a dictionary that is cut down to the entries that they name.
+struct UsedKeys {
+    /// The distinct keys of the valid slots, ascending, so that the entries keep their order.
+    distinct: Vec<u32>,
+    /// Each slot's position among those.
+    renumbered: Buffer,
 }
 
-/// Drops the entries that no valid key names, and renumbers the keys. The rest keep their order.
-fn keep_used(
-    keys: &Buffer,
-    nulls: Option<&NullBuffer>,
-    entries: &Values,
-) -> Result<(Buffer, Values)> {
-    let keys = keys.typed_data::<u32>();
-    ensure_room((keys.len() + entries.len) * size_of::<u64>())?;
-    let mut is_used = vec![false; entries.len];
-    for (slot, &key) in keys.iter().enumerate() {
-        is_used[key as usize] |= nulls.is_none_or(|nulls| nulls.is_valid(slot));
+impl UsedKeys {
+    fn of(keys: &Buffer, nulls: Option<&NullBuffer>, most: usize) -> Result<Self> {
+        ensure_room(2 * keys.len())?;
+        let keys = keys.typed_data::<u32>();
+        let mut distinct = match nulls {
+            Some(nulls) => nulls.valid_indices().map(|slot| keys[slot]).collect(),
+            None => keys.to_vec(),
+        };
+        distinct.sort_unstable();
+        distinct.dedup();
+        if distinct.len() > most {
+            return Err(ErrorKind::KeyOverflow(most).into());
+        }
+        let position = |key| distinct.binary_search(key).unwrap_or(0) as u32;
+        let renumbered = keys.iter().map(position).collect();
+        Ok(Self { distinct, renumbered })
     }
-    let mut new_keys = Vec::with_capacity(entries.len);
-    let mut next_key = 0_u32;
-    for &is_used in &is_used {
-        new_keys.push(if is_used { next_key } else { 0 });
-        next_key += u32::from(is_used);
+
+    /// Those of the entries in `slots` that are used, in the format of `values`.
+    fn entries(&self, slots: &[u8], buffers: Vec<Buffer>, values: &Values) -> Result<Values> {
+        let width = values.format.width;
+        let mut used = values.pool.block(self.distinct.len() * width)?;
+        for (slot, &key) in used.chunks_exact_mut(width.max(1)).zip(&self.distinct) {
+            slot.copy_from_slice(&slots[key as usize * width..][..width]);
+        }
+        Ok(Values::without_nulls(values.format, used, self.distinct.len(), buffers, &values.pool))
     }
-    let keys = keys.iter().map(|&key| new_keys[key as usize]).collect();
-    Ok((keys, entries.filter(&Bitmap::from_iter(is_used).into())?))
 }
 
 /// Keys for byte arrays that have none, and the distinct values. If the chunk's dictionary is

@@ -80,7 +80,7 @@ fn build(
     list(node, element.field.clone(), offsets, values, nulls)
 }
 
-// What does not recurse stays out of `build`, whose frame a deep schema has hundreds of.
+// This is apart from `build` to keep that function's stack frame small, since it recurses.
 #[inline]
 fn next_leaf(
     node: &Node,
@@ -161,7 +161,7 @@ fn own_nulls(node: &Node, parent: Parent, nulls: Option<NullBuffer>) -> Result<O
         _ if node.field.is_nullable() => Ok(nulls),
         // Only a map's key can be optional in the file and yet not nullable in Arrow.
         Some(_) if node.definition > parent.definition => Err(ErrorKind::NullKey.into()),
-        // The rest are its parents' nulls. These two types have no other placeholder for them.
+        // A required field drops its parents' nulls, unless its type has no filler for their slots.
         _ => Ok(nulls.filter(|_| {
             matches!(node.field.data_type(), DataType::Dictionary(..) | DataType::FixedSizeList(..))
         })),

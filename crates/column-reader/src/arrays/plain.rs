@@ -52,7 +52,9 @@ pub(super) fn array(mut values: Values, data_type: &DataType) -> Result<ArrayRef
             compare(&slots, 1..=u8::MAX, &mut bits);
             Arc::new(BooleanArray::new(bits.into(), nulls))
         }
-        DataType::FixedSizeBinary(size) => Arc::new(FixedSizeBinaryArray::try_new_with_len(*size, slots, nulls, len)?),
+        DataType::FixedSizeBinary(size) => {
+            Arc::new(FixedSizeBinaryArray::try_new_with_len(*size, slots, nulls, len)?)
+        }
         _ => return mismatch(),
     })
 }

@@ -13,12 +13,12 @@ use crate::error::Result;
 
 #[derive(Clone)]
 pub(super) struct LevelDecoder {
-    source: Source,
+    source: LevelEncoding,
     max: u8,
 }
 
 #[derive(Clone)]
-enum Source {
+enum LevelEncoding {
     /// The maximum is 0, so nothing is stored.
     Zeros,
     Hybrid(hybrid::Decoder<Bytes>),
@@ -29,18 +29,20 @@ impl LevelDecoder {
     pub(super) fn new(body: &Bytes, (range, encoding): (Range<usize>, Encoding), max: u8) -> Self {
         let width = BitWidth::of(max.into());
         let source = match encoding {
-            _ if max == 0 => Source::Zeros,
-            Encoding::BitPacked => Source::Legacy(msb::Decoder::new(body.slice(range), width)),
-            _ => Source::Hybrid(hybrid::Decoder::new(body.slice(range), width)),
+            _ if max == 0 => LevelEncoding::Zeros,
+            Encoding::BitPacked => {
+                LevelEncoding::Legacy(msb::Decoder::new(body.slice(range), width))
+            }
+            _ => LevelEncoding::Hybrid(hybrid::Decoder::new(body.slice(range), width)),
         };
         Self { source, max }
     }
 
     pub(super) fn read(&mut self, out: &mut [u8]) -> Result<()> {
         match &mut self.source {
-            Source::Zeros => out.fill(0),
-            Source::Hybrid(decoder) => decoder.read(out)?,
-            Source::Legacy(decoder) => decoder.read(out)?,
+            LevelEncoding::Zeros => out.fill(0),
+            LevelEncoding::Hybrid(decoder) => decoder.read(out)?,
+            LevelEncoding::Legacy(decoder) => decoder.read(out)?,
         }
         self.check(lamella_kernels::max(out))
     }
@@ -48,11 +50,11 @@ impl LevelDecoder {
     /// Consumes the next `count` levels if they are one run of the same level, and returns it.
     pub(super) fn take_constant(&mut self, count: usize) -> Result<Option<u8>> {
         let level = match &mut self.source {
-            Source::Zeros => Some(0),
-            Source::Hybrid(decoder) => {
+            LevelEncoding::Zeros => Some(0),
+            LevelEncoding::Hybrid(decoder) => {
                 decoder.take_repeat(count, count)?.map(|(level, _)| level.min(255) as u8)
             }
-            Source::Legacy(_) => None,
+            LevelEncoding::Legacy(_) => None,
         };
         level.map(|level| self.check(level).map(|()| level)).transpose()
     }
@@ -69,7 +71,7 @@ impl LevelDecoder {
                 out.clear().grow(count);
             }
             // Levels of one bit are a bitmap already.
-            (None, Source::Hybrid(decoder)) if self.max == 1 => {
+            (None, LevelEncoding::Hybrid(decoder)) if self.max == 1 => {
                 let (words, at) = out.clear().grow(count);
                 decoder.read_bits(words, at, count)?;
             }

@@ -9,8 +9,8 @@ use crate::batch::{LeafBatch, StoredLevels};
 use crate::column::LeafColumn;
 use crate::error::Result;
 use crate::memory::{Growing, Pool};
-use crate::selection::Taken;
-use crate::values::{Builder, Dictionary};
+use crate::selection::TakenRows;
+use crate::values::{Builder, Dictionary, PageSlots};
 use crate::workspace::{Masks, Workspace};
 
 pub(super) struct Output {
@@ -28,7 +28,7 @@ pub(super) struct Output {
 }
 
 pub(super) struct OpenRows {
-    pub(super) rows: Taken,
+    pub(super) rows: TakenRows,
     /// The batch's weight once all of them had begun. What is added later is the last row's.
     pub(super) weight_at_last_row: Option<usize>,
 }
@@ -84,23 +84,29 @@ impl Output {
         column: &LeafColumn,
         workspace: &mut Workspace,
     ) -> Result<()> {
-        let Workspace {
-            masks: Masks { levels, present, slots, valid_slots, kept_slots },
-            passes: scratch,
-            ..
-        } = workspace;
-        let max = column.max_definition;
+        let Workspace { masks, passes, .. } = workspace;
         page.left -= count;
-        if !column.keeps_levels {
-            let present = page.definition.read_present(count, present)?;
-            return self.values.append(
-                &mut page.values,
-                dictionary,
-                count,
-                [present, keep],
-                scratch,
-            );
-        }
+        let slots = if column.keeps_levels {
+            self.append_definition(page, count, keep, column, masks)?
+        } else {
+            let valid = page.definition.read_present(count, &mut masks.present)?;
+            PageSlots { len: count, valid, keep }
+        };
+        self.values.append(&mut page.values, dictionary, slots, passes)
+    }
+
+    /// Consumes the definition levels of `count` entries, appends those to `keep`, and says which
+    /// slots the entries have.
+    fn append_definition<'a>(
+        &mut self,
+        page: &mut DataPage,
+        count: usize,
+        keep: Option<Bits<'a>>,
+        column: &LeafColumn,
+        masks: &'a mut Masks,
+    ) -> Result<PageSlots<'a>> {
+        let Masks { levels, present, slots, valid_slots, kept_slots } = masks;
+        let max = column.max_definition;
         let before = self.entries;
         let constant = page.definition.take_constant(count)?;
         self.entries += keep.map_or(count, Bits::count_ones);
@@ -108,8 +114,9 @@ impl Output {
             if let Some(kept) = &mut self.definition {
                 kept.grow(self.entries - before)?.fill(max);
             }
-            return self.values.append(&mut page.values, dictionary, count, [None, keep], scratch);
+            return Ok(PageSlots { len: count, valid: None, keep });
         }
+
         let levels = levels.room(count)?;
         match constant {
             Some(level) => levels.fill(level),
@@ -119,36 +126,25 @@ impl Output {
             Some(kept) => kept,
             absent => absent.insert(Growing::with_capacity(self.capacity, self.values.pool())?),
         };
+        // The entries before the first null all had values.
         kept.grow(before - kept.len())?.fill(max);
         append_levels(kept, levels, keep)?;
 
         compare(levels, max..=max, present.clear());
         if column.slot_definition == 0 {
-            return self.values.append(
-                &mut page.values,
-                dictionary,
-                count,
-                [Some(present.bits()), keep],
-                scratch,
-            );
+            return Ok(PageSlots { len: count, valid: Some(present.bits()), keep });
         }
         // Null and empty lists have entries but no slots.
         compare(levels, column.slot_definition..=max, slots.clear());
         valid_slots.clear().extend_selected(present.bits(), slots.bits());
-        let keep = keep.map(|keep| {
+        if let Some(keep) = keep {
             kept_slots.clear().extend_selected(keep, slots.bits());
-            kept_slots.bits()
-        });
-        self.values.append(
-            &mut page.values,
-            dictionary,
-            valid_slots.len(),
-            [Some(valid_slots.bits()), keep],
-            scratch,
-        )
+        }
+        let keep = keep.and(Some(kept_slots.bits()));
+        Ok(PageSlots { len: valid_slots.len(), valid: Some(valid_slots.bits()), keep })
     }
 
-    /// Boxed, since it changes hands several times.
+    /// The finished batch. It is boxed because it is large, and is moved several times.
     #[inline]
     pub(super) fn finish(mut self, budget: usize) -> Result<Box<LeafBatch>> {
         let weight = self.weight(budget);

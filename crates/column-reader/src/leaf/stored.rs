@@ -4,14 +4,15 @@ use arrow_buffer::Buffer;
 use arrow_schema::DataType;
 use bytemuck::{cast_slice, cast_slice_mut};
 use bytes::Bytes;
-use lamella_page_header::{Content, DataLayout, Encoding, Framing};
+use lamella_page_header::{DataLayout, Encoding, Framing};
 use lamella_schema::{IntType, LogicalType, PhysicalType};
 
 use super::data_page::{DataPage, STEP};
+use super::stored_values::{Entries, StoredValues};
 use crate::column::LeafColumn;
 use crate::error::Result;
 use crate::memory::Scratch;
-use crate::values::{Decoder, Dictionary, Direct, Format, Heap, views};
+use crate::values::{Decoder, Dictionary, Direct, Format, Heap};
 use crate::{ErrorKind, Pool, Quirks};
 
 /// About the most bytes of values in one step.
@@ -33,72 +34,6 @@ pub struct EntryBuffers {
     values: Scratch,
     lengths: Scratch,
     heap: Vec<Buffer>,
-}
-
-/// Some consecutive entries of a page.
-#[derive(Clone, Copy, Debug)]
-pub struct Entries<'a> {
-    /// How many there are.
-    pub len: usize,
-    /// A level for each entry; none if the maximum is 0.
-    pub repetition: &'a [u8],
-    /// A level for each entry; none if all are at the maximum.
-    pub definition: &'a [u8],
-    /// A value for each entry at the maximum definition level.
-    pub values: StoredValues<'a>,
-}
-
-/// Values in their physical type.
-#[derive(Clone, Copy, Debug)]
-pub enum StoredValues<'a> {
-    /// Indexes into the dictionary, checked against its length.
-    Indexes(&'a [u32]),
-    /// PLAIN values back to back. A boolean takes a byte.
-    Fixed {
-        /// All the values.
-        bytes: &'a [u8],
-        /// The size of each, which may be 0.
-        width: usize,
-        /// How many there are.
-        len: usize,
-    },
-    /// Byte arrays.
-    Arrays {
-        /// An Arrow view of each.
-        views: &'a [[u64; 2]],
-        /// What the views point into.
-        buffers: &'a [Buffer],
-    },
-}
-
-impl<'a> StoredValues<'a> {
-    /// How many values there are.
-    #[inline]
-    pub fn len(&self) -> usize {
-        match *self {
-            Self::Indexes(indexes) => indexes.len(),
-            Self::Fixed { len, .. } => len,
-            Self::Arrays { views, .. } => views.len(),
-        }
-    }
-
-    /// Whether there are none.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
-    /// The bytes of one value, or of one index.
-    ///
-    /// # Panics
-    /// If there is no such value.
-    #[inline]
-    pub fn get(&self, index: usize) -> &'a [u8] {
-        match *self {
-            Self::Indexes(indexes) => bytemuck::bytes_of(&indexes[index]),
-            Self::Fixed { bytes, width, .. } => &bytes[index * width..][..width],
-            Self::Arrays { views, buffers } => views::value(&views[index], buffers),
-        }
-    }
 }
 
 impl StoredPage {
@@ -222,51 +157,6 @@ impl StoredPage {
                     && self.page.values.skip(if is_boolean { 8 } else { 1 }).is_ok()
             }
         }
-    }
-}
-
-/// Opens the pages of one chunk in turn, and carries what a page needs from those before it.
-pub struct StoredChunk<'s> {
-    leaf: lamella_schema::Column<'s>,
-    is_text: bool,
-    quirks: Quirks,
-    /// How many entries the chunk's dictionary has. Opening that page sets it.
-    pub dictionary_len: Option<usize>,
-    page: Option<StoredPage>,
-}
-
-impl<'s> StoredChunk<'s> {
-    /// Before the first page of a chunk of `leaf`. Values must be UTF-8 if it `is_text`.
-    pub fn new(leaf: lamella_schema::Column<'s>, is_text: bool, quirks: Quirks) -> Self {
-        Self { leaf, is_text, quirks, dictionary_len: None, page: None }
-    }
-
-    /// Opens the decompressed `body` of the next page. A page of another kind has no entries.
-    ///
-    /// If the writer carries prefixes from page to page, each page must be read to its end.
-    pub fn open(&mut self, content: Content, body: &Bytes) -> Result<&mut StoredPage> {
-        let Self { leaf, is_text, quirks, dictionary_len, .. } = *self;
-        let before = self.page.take().filter(|_| quirks.carries_delta_prefix);
-        let page = match content {
-            Content::Data(layout) => {
-                let previous = before.as_ref().and_then(StoredPage::previous).unwrap_or_default();
-                StoredPage::data(
-                    body,
-                    &layout,
-                    leaf,
-                    is_text,
-                    dictionary_len,
-                    quirks,
-                    previous.to_vec(),
-                )?
-            }
-            Content::Dictionary { values, encoding } => {
-                self.dictionary_len = Some(values);
-                StoredPage::dictionary(body, values, encoding, leaf, is_text)?
-            }
-            Content::Other => StoredPage::dictionary(body, 0, Encoding::Plain, leaf, is_text)?,
-        };
-        Ok(self.page.insert(page))
     }
 }
 

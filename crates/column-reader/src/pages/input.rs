@@ -17,13 +17,13 @@ const KEPT_TAIL: usize = 2 << 10;
 
 /// Bytes already fetched, and where they came from.
 #[derive(Debug, Default)]
-pub(crate) struct Window {
+pub(crate) struct Fetched {
     start: u64,
     bytes: Bytes,
 }
 
-impl Window {
-    /// What the window holds from `offset` on.
+impl Fetched {
+    /// What is held from `offset` on.
     pub(crate) fn from(&self, offset: u64) -> &[u8] {
         let skipped =
             offset.checked_sub(self.start).and_then(|skipped| usize::try_from(skipped).ok());
@@ -56,7 +56,7 @@ pub struct Input {
     pub pool: Pool,
     /// Runs of adjacent small chunks that will all be read, in file order.
     runs: Vec<Range<u64>>,
-    merged: Window,
+    merged: Fetched,
 }
 
 impl Input {
@@ -68,7 +68,7 @@ impl Input {
             limits: Limits::default(),
             pool: Pool::default(),
             runs: Vec::new(),
-            merged: Window::default(),
+            merged: Fetched::default(),
         }
     }
 
@@ -78,7 +78,7 @@ impl Input {
             source: self.source.clone(),
             pool: self.pool.clone(),
             runs: Vec::new(),
-            merged: Window::default(),
+            merged: Fetched::default(),
             ..*self
         }
     }
@@ -101,20 +101,20 @@ impl Input {
         }
     }
 
-    /// A window that starts at `range.start` and holds at least `range`, and at most up to `limit`.
-    pub(crate) fn window(&mut self, range: Range<u64>, limit: u64) -> io::Result<Window> {
+    /// Bytes that start at `range.start`: at least `range`, and at most up to `limit`.
+    pub(crate) fn fetch(&mut self, range: Range<u64>, limit: u64) -> io::Result<Fetched> {
         let whole = range.start..limit;
         if (self.merged.from(range.start).len() as u64) < limit.saturating_sub(range.start)
             && let Some(run) =
                 self.runs.iter().find(|run| run.start <= whole.start && whole.end <= run.end)
         {
             self.merged =
-                Window { start: range.start, bytes: self.source.fetch(range.start..run.end)? };
+                Fetched { start: range.start, bytes: self.source.fetch(range.start..run.end)? };
         }
         let bytes = self.merged.get(&whole).map_or_else(|| self.source.fetch(range.clone()), Ok)?;
         if (bytes.len() as u64) < range.end - range.start {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
-        Ok(Window { start: range.start, bytes })
+        Ok(Fetched { start: range.start, bytes })
     }
 }

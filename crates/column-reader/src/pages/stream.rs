@@ -6,7 +6,7 @@ use bytes::Bytes;
 use lamella_compression::Codec;
 use lamella_page_header::PageLayout;
 
-use super::input::Window;
+use super::input::Fetched;
 use super::sealed::{LENGTH, sealed_len};
 use crate::error::{Error, Result};
 use crate::windows::{Body, PIECE_BYTES};
@@ -25,7 +25,7 @@ const LARGE_PAGE: usize = 24 << 10;
 pub struct PageStream {
     chunk: Chunk,
     next: Position,
-    window: Window,
+    fetched: Fetched,
     /// How much to fetch beyond what is needed, if a header is.
     header_guess: u64,
 }
@@ -34,7 +34,7 @@ impl PageStream {
     /// A stream at the first page of `chunk`.
     pub fn new(chunk: Chunk) -> Self {
         let next = Position { number: 0, offset: chunk.range.start };
-        Self { chunk, next, window: Window::default(), header_guess: HEADER_GUESS }
+        Self { chunk, next, fetched: Fetched::default(), header_guess: HEADER_GUESS }
     }
 
     /// The chunk being read.
@@ -54,7 +54,7 @@ impl PageStream {
 
     /// Lets go of the bytes that are held.
     pub(crate) fn release(&mut self) {
-        self.window = Window::default();
+        self.fetched = Fetched::default();
     }
 
     /// Reads the next header and steps over its body.
@@ -79,7 +79,7 @@ impl PageStream {
     fn parse_header(&mut self, position: Position, input: &mut Input) -> Result<Page> {
         let Position { offset, .. } = position;
         let room = self.chunk.range.end.saturating_sub(offset);
-        if self.window.from(offset).is_empty() {
+        if self.fetched.from(offset).is_empty() {
             self.refill(offset..offset + room.min(1), self.header_guess, input)?;
         }
         let (mut layout, header_len) = loop {
@@ -88,7 +88,7 @@ impl PageStream {
                 let plain = cipher.header(position.number, &sealed).map_err(ErrorKind::Decrypt)?;
                 break (PageLayout::parse(&plain)?.0, sealed.len());
             }
-            let held = self.window.from(offset);
+            let held = self.fetched.from(offset);
             match PageLayout::parse(held) {
                 Ok(parsed) => break parsed,
                 Err(error) if !error.is_truncated() || held.len() as u64 >= room => {
@@ -191,7 +191,7 @@ impl PageStream {
         let head_len = layout.bare_len() + PIECE_BYTES;
         let is_checked =
             self.chunk.cipher.is_some() || (input.verify_checksums && layout.crc.is_some());
-        let is_fetched = self.window.from(page.body().start).len() >= layout.stored_len;
+        let is_fetched = self.fetched.from(page.body().start).len() >= layout.stored_len;
         let is_long = (2 * head_len..layout.len).contains(&layout.stored_len);
         if is_checked || is_fetched || !is_long || !input.source.is_local() {
             return Ok(None);
@@ -208,7 +208,7 @@ impl PageStream {
         let stored = self.stored(page, input)?;
         if page.layout.stored_len >= LARGE_PAGE {
             // Once the body is decrypted or decompressed, the next read can reuse memory in cache.
-            self.window.forget_before(page.body().end);
+            self.fetched.forget_before(page.body().end);
         }
         let packed = match self.chunk.cipher.as_deref() {
             Some(cipher) => {
@@ -221,11 +221,11 @@ impl PageStream {
     }
 
     fn bytes(&mut self, range: Range<u64>, ahead: u64, input: &mut Input) -> Result<Bytes> {
-        if let Some(bytes) = self.window.get(&range) {
+        if let Some(bytes) = self.fetched.get(&range) {
             return Ok(bytes);
         }
         self.refill(range.clone(), ahead, input)?;
-        Ok(self.window.get(&range).ok_or(ErrorKind::PageOverrun)?)
+        Ok(self.fetched.get(&range).ok_or(ErrorKind::PageOverrun)?)
     }
 
     /// Fetches `range` and `ahead` bytes more or, under an offset index, the rest of its page.
@@ -235,9 +235,9 @@ impl PageStream {
             pages.get(after).map_or(u64::MAX, |page| page.range.start).max(range.end)
         });
         let limit = self.chunk.range.end;
-        // Hand the old window back first, so that the new one can take its memory.
+        // Hand the old bytes back first, so that the new ones can take their memory.
         self.release();
-        self.window = input.window(range.start..end.min(limit), limit)?;
+        self.fetched = input.fetch(range.start..end.min(limit), limit)?;
         Ok(())
     }
 }

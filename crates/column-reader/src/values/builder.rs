@@ -1,35 +1,25 @@
-//! The passes from a page's values to the slots of one array.
+//! The slots of one array, as values are appended to it.
 
 use std::sync::Arc;
 
 use arrow_buffer::NullBuffer;
-use bytemuck::{cast_slice, cast_slice_mut};
-use lamella_kernels::{Bitmap, Bits, SPACING_SLACK, compress, expand};
+use bytemuck::cast_slice;
+use lamella_kernels::{Bitmap, Bits, SPACING_SLACK, expand};
 
 use super::heap::Heap;
+use super::passes::{BLOCK_BYTES, DensePass, KEY, PassBuffers, refer_to};
 use super::{Decoder, Dictionary, Format, Values, views};
-use crate::ErrorKind;
-use crate::error::Result;
-use crate::memory::{Growing, Pool, Scratch};
+use crate::error::{ErrorKind, Result};
+use crate::memory::{Growing, Pool};
 
-/// The bytes that go through the passes at a time, so that each finds them in the L1 cache.
-const BLOCK_BYTES: usize = 16 << 10;
-const KEY: usize = size_of::<u32>();
-
-/// The memory between the passes.
-#[derive(Default)]
-pub(crate) struct PassBuffers {
-    stages: Stages,
-    dense: Scratch,
-    kept_values: Bitmap,
-    kept_validity: Bitmap,
-}
-
-#[derive(Default)]
-struct Stages {
-    indexes: Scratch,
-    stored: Scratch,
-    kept: Scratch,
+/// Some consecutive slots of a page.
+#[derive(Clone, Copy)]
+pub(crate) struct PageSlots<'a> {
+    pub(crate) len: usize,
+    /// Which of them have a stored value, unless all do.
+    pub(crate) valid: Option<Bits<'a>>,
+    /// Which of them are wanted, unless all are.
+    pub(crate) keep: Option<Bits<'a>>,
 }
 
 /// The slots of one array, as they are appended.
@@ -40,12 +30,14 @@ pub(crate) struct Builder {
     /// Absent until there is a null.
     validity: Option<Bitmap>,
     heap: Heap,
-    /// How many slots have been measured exactly, and their values' total length.
-    measured: (usize, usize),
-    content: Content,
+    /// How many slots have been measured exactly.
+    measured_slots: usize,
+    /// The total length of the values in those slots.
+    measured_bytes: usize,
+    content: SlotContent,
 }
 
-enum Content {
+enum SlotContent {
     Values,
     /// Keys, for as long as every page uses the same dictionary.
     Keys(Option<Arc<Dictionary>>),
@@ -55,8 +47,8 @@ impl Builder {
     /// A builder with room for `capacity` slots, which holds dictionary `keys` if it can.
     #[inline(always)]
     pub(crate) fn new(format: Format, capacity: usize, keys: bool, pool: &Pool) -> Result<Self> {
-        let (content, width) =
-            if keys { (Content::Keys(None), KEY) } else { (Content::Values, format.width) };
+        let content = if keys { SlotContent::Keys(None) } else { SlotContent::Values };
+        let width = if keys { KEY } else { format.width };
         let slots = Growing::with_capacity(capacity.saturating_mul(width), pool)?;
         Ok(Self {
             format,
@@ -64,7 +56,8 @@ impl Builder {
             len: 0,
             validity: None,
             heap: Heap::new(pool),
-            measured: (0, 0),
+            measured_slots: 0,
+            measured_bytes: 0,
             content,
         })
     }
@@ -79,8 +72,8 @@ impl Builder {
 
     fn width(&self) -> usize {
         match self.content {
-            Content::Values => self.format.width,
-            Content::Keys(_) => KEY,
+            SlotContent::Values => self.format.width,
+            SlotContent::Keys(_) => KEY,
         }
     }
 
@@ -88,74 +81,102 @@ impl Builder {
     /// the result is within `budget`.
     pub(crate) fn weight(&mut self, budget: usize) -> usize {
         if self.slots.len() + self.heap.bound > budget && self.heap.bound > 0 {
-            let (slots, bytes) = self.measured;
-            self.heap.bound = bytes + views::total_len(&cast_slice(&self.slots)[slots..]);
-            self.measured = (self.len, self.heap.bound);
+            self.measured_bytes +=
+                views::total_len(&cast_slice(&self.slots)[self.measured_slots..]);
+            self.measured_slots = self.len;
+            self.heap.bound = self.measured_bytes;
         }
         self.slots.len() + self.heap.bound
     }
 
-    /// Consumes the values of `count` slots, those that are `valid`, and appends the slots to `keep`.
+    /// Consumes the values of `slots`, and appends the slots that are wanted.
     pub(crate) fn append(
         &mut self,
         decoder: &mut Decoder,
         dictionary: Option<&Arc<Dictionary>>,
-        count: usize,
-        [valid, keep]: [Option<Bits<'_>>; 2],
-        scratch: &mut PassBuffers,
+        slots: PageSlots<'_>,
+        buffers: &mut PassBuffers,
     ) -> Result<()> {
         self.settle_content(decoder, dictionary)?;
-        let width = self.width();
-        let fitting = (BLOCK_BYTES / width.max(self.format.stored).max(KEY)).next_multiple_of(64);
-        let block = match (&decoder, valid, keep) {
-            (Decoder::Indexes(_), None, None) => count,
-            (_, Some(valid), None) if count > fitting && valid.count_ones() <= fitting => count,
-            _ => fitting.min(count),
-        };
-        let PassBuffers { stages, dense, kept_values, kept_validity } = scratch;
-        for start in (0..count).step_by(block.max(1)) {
-            let range = start..count.min(start + block.max(1));
-            let [valid, keep] =
-                [valid, keep].map(|mask| mask.map(|mask| mask.slice(range.clone())));
-            let stored = valid.map_or(range.len(), Bits::count_ones);
-            let slots = keep.map_or(range.len(), Bits::count_ones);
-            if slots == 0 {
-                decoder.skip(stored)?;
-                continue;
-            }
-            let (valid, keep) = match (
-                valid.filter(|_| stored < range.len()),
-                keep.filter(|_| slots < range.len()),
-            ) {
-                (Some(valid), Some(keep)) => {
-                    kept_validity.clear().extend_selected(valid, keep);
-                    kept_values.clear().extend_selected(keep, valid);
-                    (Some(kept_validity.bits()), Some(kept_values.bits()))
-                }
-                either => either,
+        let block_len = self.block_len(decoder, slots).max(1);
+        for start in (0..slots.len).step_by(block_len) {
+            let range = start..slots.len.min(start + block_len);
+            let block = PageSlots {
+                len: range.len(),
+                valid: slots.valid.map(|valid| valid.slice(range.clone())),
+                keep: slots.keep.map(|keep| keep.slice(range)),
             };
-            let values =
-                if keep.is_some() { valid.map_or(slots, Bits::count_ones) } else { stored };
-            let valid = valid.filter(|_| values < slots);
-            self.push_validity(slots, valid)?;
-
-            let keys = matches!(self.content, Content::Keys(_));
-            let mut pass =
-                Pass { format: &self.format, heap: &mut self.heap, stages, stored, keep };
-            let out = self.slots.grow(slots * width)?;
-            match valid {
-                _ if values == 0 || width == 0 => {
-                    out.fill(0);
-                    decoder.skip(stored)?;
-                }
-                None => pass.run(decoder, dictionary, keys, out)?,
-                Some(valid) => {
-                    let dense = dense.room(values * width + SPACING_SLACK)?;
-                    pass.run(decoder, dictionary, keys, &mut dense[..values * width])?;
-                    expand(width, dense, valid, out);
-                }
-            }
+            self.append_block(decoder, dictionary, block, buffers)?;
         }
+        Ok(())
+    }
+
+    /// How many of `slots` go through the passes at a time.
+    #[inline]
+    fn block_len(&self, decoder: &Decoder, slots: PageSlots<'_>) -> usize {
+        let value_bytes = self.width().max(self.format.stored).max(KEY);
+        let fitting = (BLOCK_BYTES / value_bytes).next_multiple_of(64);
+        match (decoder, slots.valid, slots.keep) {
+            // The dictionary's decoder has blocks of its own.
+            (Decoder::Indexes(_), None, None) => slots.len,
+            // Nulls take no room between the passes.
+            (_, Some(valid), None) if slots.len > fitting && valid.count_ones() <= fitting => {
+                slots.len
+            }
+            _ => fitting.min(slots.len),
+        }
+    }
+
+    #[inline]
+    fn append_block(
+        &mut self,
+        decoder: &mut Decoder,
+        dictionary: Option<&Arc<Dictionary>>,
+        block: PageSlots<'_>,
+        buffers: &mut PassBuffers,
+    ) -> Result<()> {
+        let PassBuffers { stages, dense, kept_values, kept_validity } = buffers;
+        let stored = block.valid.map_or(block.len, Bits::count_ones);
+        let kept_slots = block.keep.map_or(block.len, Bits::count_ones);
+        if kept_slots == 0 {
+            return decoder.skip(stored);
+        }
+
+        // From here, `valid` has a bit for each kept slot, and `keep` one for each stored value.
+        let mut valid = block.valid.filter(|_| stored < block.len);
+        let mut keep = block.keep.filter(|_| kept_slots < block.len);
+        if let Some((all_valid, all_keep)) = valid.zip(keep) {
+            kept_validity.clear().extend_selected(all_valid, all_keep);
+            kept_values.clear().extend_selected(all_keep, all_valid);
+            valid = Some(kept_validity.bits());
+            keep = Some(kept_values.bits());
+        }
+        let values = match keep {
+            Some(_) => valid.map_or(kept_slots, Bits::count_ones),
+            None => stored,
+        };
+        let valid = valid.filter(|_| values < kept_slots);
+        self.push_validity(kept_slots, valid)?;
+
+        let width = self.width();
+        let gives_keys = matches!(self.content, SlotContent::Keys(_));
+        let pass = DensePass {
+            format: &self.format,
+            heap: &mut self.heap,
+            stages,
+            stored,
+            keep,
+            gives_keys,
+        };
+        let out = self.slots.grow(kept_slots * width)?;
+        if values == 0 || width == 0 {
+            out.fill(0);
+            return decoder.skip(stored);
+        }
+        let Some(valid) = valid else { return pass.run(decoder, dictionary, out) };
+        let dense = dense.room(values * width + SPACING_SLACK)?;
+        pass.run(decoder, dictionary, &mut dense[..values * width])?;
+        expand(width, dense, valid, out);
         Ok(())
     }
 
@@ -183,7 +204,7 @@ impl Builder {
         decoder: &Decoder,
         dictionary: Option<&Arc<Dictionary>>,
     ) -> Result<()> {
-        let Content::Keys(used) = &mut self.content else { return Ok(()) };
+        let SlotContent::Keys(used) = &mut self.content else { return Ok(()) };
         if let (Decoder::Indexes(_), Some(dictionary)) = (decoder, dictionary)
             && Arc::ptr_eq(used.get_or_insert_with(|| dictionary.clone()), dictionary)
         {
@@ -203,7 +224,7 @@ impl Builder {
             }
             None => out.fill(0),
         }
-        self.content = Content::Values;
+        self.content = SlotContent::Values;
         Ok(())
     }
 
@@ -211,8 +232,8 @@ impl Builder {
     pub(crate) fn finish(self) -> Values {
         let nulls = self.validity.map(|validity| NullBuffer::new(validity.into()));
         let dictionary = match self.content {
-            Content::Keys(dictionary) => dictionary,
-            Content::Values => None,
+            SlotContent::Keys(dictionary) => dictionary,
+            SlotContent::Values => None,
         };
         let slots = self.slots.into_buffer();
         let (buffers, pool) = self.heap.finish();
@@ -227,84 +248,4 @@ impl Builder {
             pool,
         }
     }
-}
-
-/// Makes `views` that were copied from `dictionary` point at its place in `heap`.
-fn refer_to(dictionary: &Dictionary, heap: &mut Heap, views: &mut [u8]) {
-    heap.bound += views.len() / views::VIEW * dictionary.longest;
-    if let Some(buffer @ 1..) = dictionary.heap.as_ref().map(|bytes| heap.attach(bytes)) {
-        views::rebase(cast_slice_mut(views), buffer);
-    }
-}
-
-/// Takes `stored` values from a decoder to the dense slots of those to `keep`.
-struct Pass<'a> {
-    format: &'a Format,
-    heap: &'a mut Heap,
-    stages: &'a mut Stages,
-    stored: usize,
-    keep: Option<Bits<'a>>,
-}
-
-impl Pass<'_> {
-    fn run(
-        &mut self,
-        decoder: &mut Decoder,
-        dictionary: Option<&Arc<Dictionary>>,
-        keys: bool,
-        out: &mut [u8],
-    ) -> Result<()> {
-        let Self { format, heap, stored: count, keep, .. } = self;
-        let Stages { indexes, stored, kept } = self.stages;
-        match decoder {
-            Decoder::Direct(decoder) if keep.is_none() && format.conversion.is_none() => {
-                decoder.read(format, heap, indexes, out)?;
-            }
-            Decoder::Direct(decoder) => {
-                let values = decoder.take(*count, format, heap, indexes, stored)?;
-                match (format.conversion, *keep) {
-                    (Some(conversion), _) => {
-                        let values = select(format.stored, values, *keep, kept)?;
-                        conversion.apply(values, format.stored, out, format.width)?
-                    }
-                    (None, Some(keep)) => {
-                        compress(format.stored, values, keep, out);
-                    }
-                    (None, None) => out.copy_from_slice(values),
-                }
-            }
-            Decoder::Indexes(decoder) => {
-                let dictionary = dictionary.ok_or(ErrorKind::NoDictionary)?;
-                if keep.is_some() {
-                    let indexes = indexes.room(*count * KEY)?;
-                    decoder.read_indexes(dictionary.len, cast_slice_mut(indexes))?;
-                    match select(KEY, indexes, *keep, kept)? {
-                        indexes if keys => out.copy_from_slice(indexes),
-                        indexes => dictionary.look_up(format.width, cast_slice(indexes), out)?,
-                    }
-                } else if keys {
-                    decoder.read_indexes(dictionary.len, cast_slice_mut(out))?;
-                } else {
-                    let indexes = cast_slice_mut(indexes.room(BLOCK_BYTES / 4)?);
-                    decoder.read_bytes(format.width, &dictionary.slots, out, indexes)?;
-                }
-                if !keys {
-                    refer_to(dictionary, heap, out);
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-fn select<'a>(
-    width: usize,
-    values: &'a [u8],
-    keep: Option<Bits<'_>>,
-    scratch: &'a mut Scratch,
-) -> Result<&'a [u8]> {
-    let Some(keep) = keep else { return Ok(values) };
-    let kept = scratch.room(values.len() + SPACING_SLACK)?;
-    let count = compress(width, values, keep, kept);
-    Ok(&kept[..count * width])
 }

@@ -9,7 +9,7 @@ use lamella_kernels::{Bitmap, SPACING_SLACK, compress};
 use super::views::{self, View};
 use super::{Dictionary, Format};
 use crate::error::Result;
-use crate::{Pool, ensure_room};
+use crate::{Block, Pool, ensure_room};
 use lamella_kernels::Bits;
 
 /// The decoded values of one leaf column, not yet in an Arrow layout.
@@ -29,6 +29,27 @@ pub struct Values {
 }
 
 impl Values {
+    /// The `len` values in `slots`, whose views point into `buffers`.
+    pub(crate) fn without_nulls(
+        format: Format,
+        slots: Block,
+        len: usize,
+        buffers: Vec<Buffer>,
+        pool: &Pool,
+    ) -> Self {
+        let slots = slots.into_buffer();
+        Self {
+            format,
+            slots,
+            len,
+            nulls: None,
+            buffers,
+            dictionary: None,
+            order: None,
+            pool: pool.clone(),
+        }
+    }
+
     /// The number of slots.
     pub fn len(&self) -> usize {
         self.len

@@ -14,13 +14,15 @@ mod finished;
 mod format;
 mod heap;
 pub(crate) mod int96;
+mod passes;
 pub(crate) mod views;
 mod zone;
 
-pub(crate) use builder::{Builder, PassBuffers};
+pub(crate) use builder::{Builder, PageSlots};
 pub(crate) use byte_arrays::PlainByteArrays;
 pub(crate) use decoder::{Decoder, Direct};
 pub(crate) use dictionary::Dictionary;
 pub use finished::Values;
 pub(crate) use format::Format;
 pub(crate) use heap::Heap;
+pub(crate) use passes::PassBuffers;

@@ -3,6 +3,7 @@
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef};
 use arrow_schema::{DataType, Field};
+use lamella_arrow_mapping::from_footer_as;
 use lamella_column_reader::{ErrorKind, Selection};
 use lamella_page_header::Encoding;
 
@@ -94,4 +95,24 @@ fn a_required_dictionary_may_lie_two_levels_under_a_null_struct() {
     let outer = batches[0].as_struct();
     assert!(outer.is_null(0) && outer.is_valid(1));
     assert_eq!(values(&[outer.column(0).as_struct().column(0).slice(1, 1)]), ["x"]);
+}
+
+#[test]
+fn a_wanted_schema_overrides_the_stored_one_where_the_values_allow() {
+    let column =
+        Column::of(Field::new_list("a", Field::new("element", DataType::Utf8, true), true));
+    let read_as = |wanted: Field| {
+        let target = arrow_schema::Schema::new(vec![wanted]);
+        let units = Default::default();
+        let mapping = from_footer_as(&column.footer, None, &column.options, &units, Some(&target));
+        mapping.unwrap().schema.field(0).clone()
+    };
+    let list_of =
+        |data_type| Field::new_large_list("a", Field::new("element", data_type, true), true);
+    for data_type in
+        [DataType::LargeUtf8, DataType::Binary, field(DataType::UInt8).data_type().clone()]
+    {
+        assert_eq!(read_as(list_of(data_type.clone())), list_of(data_type));
+    }
+    assert_eq!(read_as(list_of(DataType::Int64)), list_of(DataType::Utf8View));
 }

@@ -5,10 +5,12 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Int64Type;
 use arrow_buffer::BooleanBuffer;
 use arrow_schema::{DataType, Field};
-use lamella_arrow_mapping::StringLayout;
-use lamella_column_reader::Selection;
+use lamella_arrow_mapping::{StringLayout, from_footer};
+use lamella_column_reader::{Error, Reader, Selection, Workspace};
 use lamella_compression::Compression;
+use lamella_dictionary::IndexSet;
 use lamella_exam::check;
+use lamella_kernels::Bitmap;
 use lamella_page_header::Encoding;
 
 use crate::build::{Column, indexes, plain_strings};
@@ -125,4 +127,42 @@ fn a_list_goes_on_after_the_source_would_have_blocked_inside_a_row() {
     let batches = read_every_way(&mut column, &selections(&[true, false, true], 9));
     let elements = batches[0].as_list::<i32>().values().as_primitive::<Int64Type>();
     assert_eq!(elements.values()[..], [&values[..17_000], &values[34_000..]].concat());
+}
+
+#[test]
+fn rows_are_marked_by_their_indexes_however_often_the_source_would_block() {
+    let mut column = Column::of(Field::new("a", DataType::Utf8, false));
+    column.is_indexed = true;
+    column.dictionary_page(3, Encoding::Plain, &plain_strings(["a", "b", "c"]));
+    let keys = Vec::from_iter((0..500).map(|row| row % 3));
+    for page in keys.chunks(70) {
+        column.flat_page(page.len(), Encoding::RleDictionary, &indexes(page));
+    }
+    let mapping = from_footer(&column.footer, None, &column.options).unwrap();
+    let chunks = vec![(column.chunk(), usize::MAX)];
+    let schema = column.footer.schema();
+    let mut reader = Reader::new(column.late_input(), schema, &mapping.fields, chunks).unwrap();
+    let workspace = &mut Workspace::default();
+    let entries = retry(|| reader.dictionary(&DataType::Utf8, workspace)).unwrap();
+    assert_eq!(strings(&entries), [Some("a"), Some("b"), Some("c")]);
+
+    let passing = IndexSet::new(Bitmap::from_iter([false, true, false]).bits());
+    let mut marks = Vec::new();
+    reader.request(&Selection::range(0, keys.len()));
+    while reader.pending() > 0 {
+        assert!(retry(|| reader.next_dictionary(&DataType::Utf8, workspace)).is_some());
+        let marked = retry(|| reader.mark(marks.len() as u64, &passing, false, workspace));
+        marks.extend(marked.bits().iter());
+    }
+    assert_eq!(marks, Vec::from_iter(keys.iter().map(|&key| key == 1)));
+}
+
+/// The result of `call`, once it does not block.
+fn retry<T>(mut call: impl FnMut() -> Result<T, Error>) -> T {
+    loop {
+        match call() {
+            Err(error) if error.would_block() => {}
+            result => return result.unwrap(),
+        }
+    }
 }
