@@ -4,6 +4,7 @@ use std::io;
 
 fn remove_unfinished_output() {
     lamella_writer::remove_unfinished_files();
+    lamella_dataset_writer::discard_unfinished();
 }
 
 /// From now on, a signal that would end the process first has its unfinished output removed.

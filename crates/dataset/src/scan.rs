@@ -6,7 +6,7 @@ use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 use lamella_file_reader::Scan;
 use lamella_predicate::Filter;
-use lamella_scan::{ColumnChoice, Result, ScanOptions};
+use lamella_scan::{ColumnChoice, Result, RowChoice, ScanOptions};
 
 use crate::batches::DatasetBatches;
 use crate::dataset::Dataset;
@@ -111,6 +111,13 @@ impl DatasetScan {
     /// `set` is called once, and what it sets holds for every file.
     pub fn each_file(self, set: impl FnOnce(Scan) -> Scan) -> Self {
         Self { options: set_through_scan(self.options, set), ..self }
+    }
+
+    /// Whether none of its options can leave out a row.
+    pub fn returns_all_rows(&self) -> bool {
+        let ScanOptions { row_groups, rows, offset, limit, .. } = &self.options;
+        let picks_rows = row_groups.is_some() || *rows != RowChoice::All || self.rows.is_some();
+        !self.options.is_filtered() && !picks_rows && *offset == 0 && limit.is_none()
     }
 
     /// The schema that the batches will have.

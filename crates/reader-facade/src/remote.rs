@@ -4,6 +4,4 @@
 //! [`ObjectStore`](object_store::ObjectStore). The caller needs no async runtime, and any will do.
 
 pub use lamella_file_reader::{BatchStream, unblock};
-pub use lamella_stores::remote::{
-    ObjectSource, StoreOptions, Stores, Upload, object_store, remove,
-};
+pub use lamella_stores::remote::{ObjectSource, StoreOptions, Stores, Upload, object_store};

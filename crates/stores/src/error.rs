@@ -38,3 +38,8 @@ impl From<StoreError> for ErrorKind {
 pub(crate) fn invalid(cause: impl ToString) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidInput, cause.to_string())
 }
+
+/// The error for a file that has been replaced or removed since it was opened.
+pub(crate) fn changed() -> io::Error {
+    io::Error::other(StoreError::Changed)
+}

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::ops::Range;
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use bytes::Bytes;
@@ -11,6 +11,7 @@ use lamella_file_reader::{FileSource, OpenOptions};
 use lamella_scan::{Result, Source, TAIL_BYTES};
 use walkdir::WalkDir;
 
+use crate::error::changed;
 use crate::files::{FileVersion, ListedFile, OpenedFile};
 use crate::location::Location;
 use crate::selector::{FileSelector, has_wildcard};
@@ -88,25 +89,29 @@ pub(crate) fn relative(path: &Path, base: &Path) -> String {
 
 pub(crate) fn open(path: &Path, options: &OpenOptions) -> Result<OpenedFile> {
     let file = File::open(path)?;
+    let version = version_of(&file.metadata()?)?;
     let name = path.display().to_string();
-    let modified = file.metadata()?.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
     let source = FileSource::new(file, Some(name.clone()))?;
-    let version = FileVersion { len: source.len(), stamp: modified.as_nanos().to_string() };
     // Opening a small file reads all of it, so it can be closed at once.
     let holds_descriptor = source.len() > TAIL_BYTES;
-    let file = if holds_descriptor {
-        options.open_source(source)?
-    } else {
-        let bytes = source.read(0..source.len())?;
-        options.open_source(NamedSource { source: Box::new(bytes), name })?
-    };
+    let source: Box<dyn Source> =
+        if holds_descriptor { Box::new(source) } else { Box::new(source.read(0..source.len())?) };
+    let origin = Some((path.to_owned(), version.clone()));
+    let file = options.open_source(NamedSource { source, name, origin })?;
     Ok(OpenedFile { file, version, holds_descriptor })
+}
+
+fn version_of(metadata: &fs::Metadata) -> io::Result<FileVersion> {
+    let modified = metadata.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
+    Ok(FileVersion { len: metadata.len(), stamp: modified.as_nanos().to_string() })
 }
 
 /// Any source, under the name that errors should give it.
 pub(crate) struct NamedSource {
     pub source: Box<dyn Source>,
     pub name: String,
+    /// The local file that it was opened from, and the version that was there.
+    pub origin: Option<(PathBuf, FileVersion)>,
 }
 
 impl Source for NamedSource {
@@ -127,6 +132,11 @@ impl Source for NamedSource {
     }
 
     fn check_unchanged(&self) -> io::Result<()> {
+        if let Some((path, version)) = &self.origin
+            && version_of(&path.metadata()?)? != *version
+        {
+            return Err(changed());
+        }
         self.source.check_unchanged()
     }
 }

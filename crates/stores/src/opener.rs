@@ -94,7 +94,7 @@ impl Opener {
     }
 
     fn open_through(&self, hook: &OpenHook, name: &str) -> Result<OpenedFile> {
-        let source = NamedSource { source: hook(name)?, name: name.into() };
+        let source = NamedSource { source: hook(name)?, name: name.into(), origin: None };
         let version = FileVersion { len: source.len(), stamp: String::new() };
         Ok(OpenedFile { file: self.files.open_source(source)?, version, holds_descriptor: true })
     }

@@ -10,6 +10,7 @@ mod diff;
 mod dump;
 mod explain;
 mod explore;
+mod merge;
 mod meta;
 mod pages;
 mod rewrite;
@@ -28,7 +29,6 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-pub use crate::failure::usage;
 use crate::signals::clean_up_on_signals;
 
 /// Read, write and convert Apache Parquet files.
@@ -71,6 +71,8 @@ pub enum Command {
     Convert(convert::Args),
     /// Write rows to a new Parquet file, or to a folder of them
     Rewrite(rewrite::Args),
+    /// Join files into one by copying their pages
+    Merge(merge::Args),
     /// Try each codec and encoding on a sample of a file, and recommend how to rewrite it
     Compare(compare::Args),
     /// Decode every value as `cat` does, print none, and report the work done
@@ -103,7 +105,7 @@ impl Command {
     }
 
     pub fn run(self) -> Result<ExitCode> {
-        if matches!(self, Self::Convert(_) | Self::Rewrite(_) | Self::Salvage(_)) {
+        if matches!(self, Self::Convert(_) | Self::Merge(_) | Self::Rewrite(_) | Self::Salvage(_)) {
             clean_up_on_signals()?;
         }
         match self {
@@ -118,6 +120,7 @@ impl Command {
             Self::Diff(args) => diff::run(args),
             Self::Convert(args) => convert::run(args),
             Self::Rewrite(args) => rewrite::run(args),
+            Self::Merge(args) => merge::run(args),
             Self::Compare(args) => compare::run(args),
             Self::Scan(args) => scan::run(args),
             Self::Explain(args) => explain::run(args),

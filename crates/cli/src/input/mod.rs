@@ -7,4 +7,4 @@ pub mod streams;
 pub use files::Input;
 pub use selection::{Reading, Selection};
 
-pub use crate::arguments::{size, split_names, time_unit};
+pub use crate::arguments::{split_names, time_unit};

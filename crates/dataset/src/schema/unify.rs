@@ -60,6 +60,12 @@ pub(crate) fn common_field(first: &FieldRef, second: &FieldRef) -> Result<FieldR
         return Ok(first.clone());
     }
     let data_type = common_type(first.data_type(), second.data_type())?;
+    // In a shredded Variant, a column's type is part of each value.
+    if first.extension_type_name() == Some("arrow.parquet.variant")
+        && differ_in_a_number(first.data_type(), second.data_type())
+    {
+        return Err(Refusal::Types);
+    }
     let mut common =
         Field::new(first.name(), data_type, is_nullable).with_dict_is_ordered(is_ordered);
 
@@ -110,6 +116,18 @@ fn common_type(first: &DataType, second: &DataType) -> Result<DataType, Refusal>
             _ => wider_type(first, second).ok_or(Refusal::Types)?,
         },
     })
+}
+
+/// Whether two types have different kinds of number or time at one place.
+fn differ_in_a_number(first: &DataType, second: &DataType) -> bool {
+    match (first, second, element(first).zip(element(second))) {
+        (Struct(fields), Struct(others), _) => fields.iter().any(|field| {
+            let other = others.find(field.name());
+            other.is_some_and(|(_, other)| differ_in_a_number(field.data_type(), other.data_type()))
+        }),
+        (.., Some((one, other))) => differ_in_a_number(one.data_type(), other.data_type()),
+        _ => first.is_primitive() && second.is_primitive() && first != second,
+    }
 }
 
 /// Writers have their own names for a map's key and value, so those are matched by position.

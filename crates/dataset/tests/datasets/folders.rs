@@ -189,3 +189,12 @@ fn splits_travel_and_notice_a_change() {
     fs::File::options().write(true).open(path).unwrap().set_modified(later).unwrap();
     assert_says(read(&splits[0]), &["k=1/a", "has changed"]);
 }
+
+#[test]
+fn a_small_file_that_is_held_in_memory_still_notices_a_change() {
+    let folder = folder([("a", numbers(0..1))]);
+    let file = Dataset::open(folder.path()).unwrap().files().next().unwrap().unwrap();
+    file.source().check_unchanged().unwrap();
+    fs::write(folder.path().join("a"), numbers(0..2)).unwrap();
+    assert!(file.source().check_unchanged().is_err());
+}

@@ -124,3 +124,19 @@ fn overwriting_never_reads_its_folder_as_a_glob() {
     Overwrite::of_folder("s3://b/run[1]/", &options).unwrap().remove().unwrap();
     assert_eq!(mock.keys(), ["run1/a.parquet", "run[1]/thesis.docx", "run[1]x/a.parquet"]);
 }
+
+#[test]
+fn a_large_upload_goes_in_parts_and_is_called_off_if_dropped() {
+    let mock = StoreMock::start([]);
+    let bytes: Vec<u8> = (0..21).flat_map(|number| vec![number; 1 << 20]).collect();
+    let start = || {
+        let mut upload = Upload::create("s3://b/large", &options(&mock, &[])).unwrap();
+        upload.write_all(&bytes).unwrap();
+        upload
+    };
+    drop(start());
+    assert!(mock.keys().is_empty());
+    start().finish().unwrap();
+    assert!(mock.objects.lock().unwrap()["large"] == bytes);
+    assert!(mock.requests.lock().unwrap().concat().contains("partnumber=3"));
+}

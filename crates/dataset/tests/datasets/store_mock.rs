@@ -7,9 +7,9 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use percent_encoding::percent_decode_str;
-
 const DATE: &str = "Tue, 02 Jan 2024 10:00:00 GMT";
+/// The parts of an upload are kept under keys that start so, after all the others.
+const PART: &str = "~part";
 /// The Hub's listings come in pages of this many files.
 const PAGE: usize = 2;
 
@@ -76,7 +76,6 @@ impl StoreMock {
 
         let words: Vec<_> = lines.first().ok_or(io::ErrorKind::UnexpectedEof)?.split(' ').collect();
         let (path, query) = words[1].split_once('?').unwrap_or((words[1], ""));
-        let decode = |text| percent_decode_str(text).decode_utf8().unwrap().into_owned();
         let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
         let query = pairs.map(|(name, value)| (name.to_owned(), decode(value))).collect();
         let range = header("range: bytes=");
@@ -94,6 +93,21 @@ impl StoreMock {
         match (request.method.as_str(), objects.get(key)) {
             ("GET", _) if key.is_empty() => list_as_bucket(&objects, &request),
             ("PUT", _) if key.contains("refused") => (403, String::new(), Vec::new()),
+            ("POST", _) if !request.query.contains_key("uploadId") => {
+                (200, String::new(), b"<Result><UploadId>1</UploadId></Result>".to_vec())
+            }
+            ("PUT", _) if request.query.contains_key("partNumber") => {
+                objects.insert(format!("{PART}{:0>5}", request.query["partNumber"]), request.body);
+                (200, String::new(), Vec::new())
+            }
+            ("POST" | "DELETE", _) if request.query.contains_key("uploadId") => {
+                let parts = objects.split_off(PART);
+                if request.method == "POST" {
+                    objects
+                        .insert(key.to_owned(), parts.into_values().collect::<Vec<_>>().concat());
+                }
+                (200, String::new(), b"<Result><ETag>1</ETag></Result>".to_vec())
+            }
             ("PUT", _) => {
                 objects.insert(key.to_owned(), request.body);
                 (200, String::new(), Vec::new())
@@ -126,6 +140,17 @@ impl StoreMock {
         };
         (200, link, serde_json::to_vec(&page).unwrap())
     }
+}
+
+/// Decodes the percent escapes of ASCII characters.
+fn decode(text: &str) -> String {
+    let mut pieces = text.split('%');
+    let mut decoded = pieces.next().unwrap().to_owned();
+    for piece in pieces {
+        decoded.push(u8::from_str_radix(&piece[..2], 16).unwrap().into());
+        decoded.push_str(&piece[2..]);
+    }
+    decoded
 }
 
 fn list_as_bucket(objects: &BTreeMap<String, Vec<u8>>, request: &Request) -> Reply {

@@ -6,8 +6,6 @@ use std::io::{self, ErrorKind};
 use object_store::client::{HttpError, HttpErrorKind};
 use reqwest::StatusCode;
 
-use crate::error::StoreError;
-
 /// A reply that is of no use.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum BadReply {
@@ -71,9 +69,4 @@ pub(super) fn describe(error: impl Error + 'static) -> io::Error {
     };
     let innermost = causes().last().unwrap_or(outermost);
     io::Error::new(kind, format!("{context}{innermost}"))
-}
-
-/// The error for an object that has been replaced or removed while it was being read.
-pub(super) fn changed() -> io::Error {
-    io::Error::other(StoreError::Changed)
 }

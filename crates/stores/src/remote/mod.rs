@@ -29,7 +29,7 @@ mod web;
 pub use object_store;
 pub use source::ObjectSource;
 pub use stores::Stores;
-pub use upload::{Upload, remove};
+pub use upload::Upload;
 
 pub use crate::options::StoreOptions;
 pub(crate) use listing::{check_enclosing_table, list, open};

@@ -12,8 +12,9 @@ use lamella_column_reader::Block;
 use object_store::path::Path;
 use object_store::{GetOptions, GetRange, GetResult, ObjectStore};
 
-use super::error::{changed, describe};
+use super::error::describe;
 use super::transport::LastModified;
+use crate::error::changed;
 use crate::files::FileVersion;
 
 /// The first request asks for this much of the end: the footer and, with luck, the page index.

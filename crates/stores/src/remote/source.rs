@@ -12,6 +12,7 @@ use tokio::task::AbortHandle;
 
 use super::pinned::{PinnedObject, block};
 use super::runtime::{Runtime, wait};
+use crate::error::{StoreError, changed};
 
 /// There is room to fetch ahead for at least this many row groups, however few the cores.
 const LEAST_READERS: usize = 8;
@@ -115,7 +116,7 @@ impl ObjectSource {
 /// Several readers may wait for one reply, and each needs an error of its own.
 fn copy_of(error: &io::Error) -> io::Error {
     match error.get_ref() {
-        Some(cause) if cause.is::<crate::error::StoreError>() => super::error::changed(),
+        Some(cause) if cause.is::<StoreError>() => changed(),
         _ => io::Error::new(error.kind(), error.to_string()),
     }
 }
@@ -142,6 +143,12 @@ impl Source for ObjectSource {
 
     fn name(&self) -> Option<&str> {
         Some(&self.name)
+    }
+
+    fn check_unchanged(&self) -> io::Result<()> {
+        let object = self.object.clone();
+        let last_byte = self.len().saturating_sub(1)..self.len();
+        wait(async move { object.fetch(last_byte).await.map(drop) })
     }
 
     fn prefetch(&self, ranges: &[Range<u64>]) {

@@ -148,16 +148,6 @@ impl Drop for Upload {
     }
 }
 
-/// Removes the objects at these URLs.
-pub fn remove(urls: &[impl AsRef<str>], options: &StoreOptions) -> io::Result<()> {
-    let stores = Stores::new(options);
-    for url in urls {
-        let (folder, name) = url.as_ref().rsplit_once('/').unwrap_or_default();
-        stores.remove(folder, &[name])?;
-    }
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

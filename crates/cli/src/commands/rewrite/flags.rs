@@ -5,25 +5,29 @@ use lamella_writer::{
     ColumnOptions, Compression, Encoding, Options, PageVersion, SortKey, Statistics, parse_encoding,
 };
 
-use crate::input::{size, split_names};
+use crate::arguments::{size, split_names};
 
 /// A value for one column, or for all.
 type Scoped<T> = (Option<String>, T);
 
 #[derive(clap::Args)]
 pub struct Flags {
-    /// none, snappy, lz4, zstd, gzip or brotli, the last three with a :LEVEL [default: zstd:1]
+    /// none, snappy, lz4, zstd, gzip or brotli, the last three with a :LEVEL [default: the input's,
+    /// or zstd:1]
     #[arg(long, value_name = "[COLUMN=]CODEC", value_parser = scoped(|text| Ok(text.parse::<Compression>()?)))]
     codec: Vec<Scoped<Compression>>,
     /// plain, dictionary, rle, delta, delta_length_byte_array, delta_byte_array,
-    /// byte_stream_split or alp [default: the best on a sample]
+    /// byte_stream_split or alp [default: plain or dictionary, by a sample]
     #[arg(long, value_name = "[COLUMN=]ENCODING", value_parser = scoped(|text| Ok(parse_encoding(text)?)))]
     encoding: Vec<Scoped<Encoding>>,
     /// Use a dictionary always (on) or never (off) [default: where a sample favours it]
     #[arg(long, value_name = "[COLUMN=]on|off", value_parser = scoped(switch))]
     dictionary: Vec<Scoped<bool>>,
-    /// Keep to PLAIN and dictionary encoding, which the oldest readers know
-    #[arg(long)]
+    /// Let a sample choose the smallest encoding, which some readers in use cannot read
+    #[arg(long, overrides_with = "compatible")]
+    no_compatible: bool,
+    /// Keep to plain and dictionary encoding, which every reader knows [default]
+    #[arg(long, overrides_with = "no_compatible")]
     compatible: bool,
     /// Add Bloom filters to these columns, with this false-positive rate [default: 0.01]
     #[arg(long, value_name = "NAMES[=RATE]", value_parser = bloom_filter)]
@@ -43,10 +47,10 @@ pub struct Flags {
     /// The most rows in a page [default: 32768]
     #[arg(long, value_name = "[COLUMN=]N", value_parser = scoped(|text| Ok(text.parse::<usize>()?)))]
     page_rows: Vec<Scoped<usize>>,
-    /// The most bytes in a page, before encoding [default: 512KiB]
+    /// The most bytes in a page, before encoding [default: 1MiB]
     #[arg(long, value_name = "[COLUMN=]SIZE", value_parser = scoped(size))]
     page_bytes: Vec<Scoped<usize>>,
-    /// The size past which a dictionary is given up [default: 1MiB]
+    /// The size past which a dictionary is given up [default: 1MiB, or 32MiB for categories]
     #[arg(long, value_name = "[COLUMN=]SIZE", value_parser = scoped(size))]
     dictionary_bytes: Vec<Scoped<usize>>,
     /// The layout of data pages [default: 1]
@@ -61,13 +65,10 @@ pub struct Flags {
 }
 
 impl Flags {
+    /// Only what was asked for is set, so that the rest can follow the input.
     pub fn options(&self) -> Options {
-        let mut options = Options::default()
-            .compatible(self.compatible)
-            .total_order(self.total_order)
-            .checksums(!self.no_checksums)
-            .sorted_by(self.sorted_by.iter().flat_map(|keys| split_names(keys)).map(sort_key));
-        macro_rules! set {
+        let mut options = Options::default();
+        macro_rules! set_scoped {
             ($($flag:ident => $option:ident),*) => {$(
                 for (column, value) in &self.$flag {
                     options = match column {
@@ -77,16 +78,33 @@ impl Flags {
                 }
             )*};
         }
-        set!(codec => compression, encoding => encoding, dictionary => dictionary);
-        set!(statistics => statistics, dictionary_bytes => dictionary_bytes);
-        set!(page_rows => page_rows, page_bytes => page_bytes, page_version => page_version);
+        set_scoped!(codec => compression, encoding => encoding, dictionary => dictionary);
+        set_scoped!(statistics => statistics, dictionary_bytes => dictionary_bytes);
+        set_scoped!(page_rows => page_rows, page_bytes => page_bytes, page_version => page_version);
         for (names, rate) in &self.bloom_filter {
             for name in split_names(names) {
                 options = options.column(name, ColumnOptions::default().bloom_filter(*rate));
             }
         }
-        options = self.row_group_rows.into_iter().fold(options, Options::row_group_rows);
-        self.row_group_bytes.into_iter().fold(options, Options::row_group_bytes)
+        if self.no_compatible {
+            options = options.compatible(false);
+        }
+        if self.total_order {
+            options = options.total_order(true);
+        }
+        if self.no_checksums {
+            options = options.checksums(false);
+        }
+        if let Some(keys) = &self.sorted_by {
+            options = options.sorted_by(sort_keys(keys));
+        }
+        if let Some(rows) = self.row_group_rows {
+            options = options.row_group_rows(rows);
+        }
+        if let Some(bytes) = self.row_group_bytes {
+            options = options.row_group_bytes(bytes);
+        }
+        options
     }
 }
 
@@ -129,15 +147,24 @@ fn bloom_filter(text: &str) -> Result<(String, f64)> {
     })
 }
 
+/// The keys in a list such as `day desc, id nulls first`.
+pub fn sort_keys(list: &str) -> Vec<SortKey> {
+    split_names(list).into_iter().map(sort_key).collect()
+}
+
 /// A name, then perhaps SQL's words for its direction and for the place of its nulls.
-fn sort_key(mut text: &str) -> SortKey {
-    let mut ends_in = |words: &str| {
-        let at = text.len().saturating_sub(words.len());
-        let found = text.get(at..).is_some_and(|end| end.eq_ignore_ascii_case(words));
-        text = if found { text[..at].trim_end() } else { text };
-        found
-    };
-    let nulls_first = !ends_in(" nulls last") && ends_in(" nulls first");
-    let descending = !ends_in(" asc") && ends_in(" desc");
-    SortKey { column: text.into(), descending, nulls_first }
+fn sort_key(text: &str) -> SortKey {
+    let text = text.trim();
+    let before_nulls = |place| without_last_word(without_last_word(text, place)?, "nulls");
+    let nulls_first = before_nulls("first").is_some();
+    let text = before_nulls("first").or(before_nulls("last")).unwrap_or(text);
+    let descending = without_last_word(text, "desc").is_some();
+    let column = without_last_word(text, "desc").or(without_last_word(text, "asc")).unwrap_or(text);
+    SortKey { column: column.into(), descending, nulls_first }
+}
+
+/// What comes before `word`, if `text` has several words and ends with that one.
+fn without_last_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    let (rest, last) = text.rsplit_once(char::is_whitespace)?;
+    last.eq_ignore_ascii_case(word).then(|| rest.trim_end())
 }

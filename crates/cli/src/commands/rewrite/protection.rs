@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use lamella::Dataset;
+use anyhow::{Result, bail};
+use lamella_dataset_writer::Original;
 use lamella_writer::Options;
 
 use crate::keys;
@@ -19,15 +19,19 @@ pub struct Protection {
 }
 
 impl Protection {
-    /// Fails if rows that are encrypted in `inputs` would be exposed unasked.
-    pub fn check(&self, inputs: &Dataset) -> Result<()> {
-        if self.encrypt.is_none() && !self.plaintext {
-            for (name, file) in inputs.names().zip(inputs.files()) {
-                ensure!(
-                    !file?.is_encrypted(),
-                    "{name} is encrypted; add --encrypt KEY_FILE, or --plaintext to write it unencrypted"
-                );
-            }
+    pub fn encrypts(&self) -> bool {
+        self.encrypt.is_some()
+    }
+
+    /// Fails if rows that are encrypted in `original` would be exposed unasked.
+    pub fn check(&self, original: &Original) -> Result<()> {
+        if let Some(name) = &original.encrypted_file
+            && !self.encrypts()
+            && !self.plaintext
+        {
+            bail!(
+                "{name} is encrypted; add --encrypt KEY_FILE, or --plaintext to write it unencrypted"
+            );
         }
         Ok(())
     }
