@@ -36,6 +36,16 @@ causes! {
     Python: PyErr;
 }
 
+impl From<lamella_dataset_writer::Error> for Error {
+    fn from(error: lamella_dataset_writer::Error) -> Self {
+        match error {
+            lamella_dataset_writer::Error::Read(cause) => Self::Read(cause),
+            lamella_dataset_writer::Error::Write(cause) => Self::Write(cause),
+            other => argument(other),
+        }
+    }
+}
+
 /// An `ArgumentError`.
 pub fn argument(message: impl ToString) -> Error {
     lamella_writer::Error::Option(message.to_string()).into()

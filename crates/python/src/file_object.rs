@@ -40,6 +40,8 @@ impl Source for FileObjectSource {
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(len)?;
         let read = |py: Python<'_>| -> PyResult<()> {
+            // A filter may read much and give no batch, so this is where Ctrl-C is seen.
+            py.check_signals()?;
             file.call_method1(py, "seek", (range.start,))?;
             // A raw file may return less than it is asked for.
             while bytes.len() < len {

@@ -21,6 +21,7 @@ mod source;
 mod stream;
 mod types;
 mod write;
+mod write_dataset;
 mod write_options;
 
 #[global_allocator]
@@ -41,6 +42,7 @@ mod _lamella {
         source::Source,
         stream::Stream,
         write::Writer,
+        write_dataset::write_dataset,
     };
 
     #[pymodule_export]

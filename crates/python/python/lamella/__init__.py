@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lamella._schema import ColumnSchema, ParquetLogicalType, ParquetSchema
     from lamella._sorting import SortingColumn
     from lamella._write import ParquetWriter, write_metadata, write_table
+    from lamella._write_dataset import write_to_dataset
     from lamella.encryption import FileDecryptionProperties, FileEncryptionProperties
     from lamella.errors import (
         AccessError,
@@ -68,6 +69,7 @@ __all__ = [
     "scan",
     "write_metadata",
     "write_table",
+    "write_to_dataset",
 ]
 
 _SUBMODULES = ("encryption", "errors")
@@ -81,6 +83,7 @@ _NAMES_BY_MODULE = {
     "_schema": ("ColumnSchema", "ParquetLogicalType", "ParquetSchema"),
     "_sorting": ("SortingColumn",),
     "_write": ("ParquetWriter", "write_metadata", "write_table"),
+    "_write_dataset": ("write_to_dataset",),
     "encryption": ("FileDecryptionProperties", "FileEncryptionProperties"),
     "errors": tuple(name for name in __all__ if name.endswith("Error")),
 }

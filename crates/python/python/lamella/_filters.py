@@ -11,7 +11,6 @@ from typing import Any, TypeAlias
 from lamella._literals import NAN, Typed, Value, literal
 from lamella.errors import ArgumentError
 
-
 Condition: TypeAlias = tuple[str, str, Any]
 # SQL text, lists of conditions, or a `pyarrow.compute.Expression`.
 Filters: TypeAlias = Any

@@ -1,9 +1,10 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, final
 
 from lamella._filters import Tree
 from lamella._reader import Types
 from lamella._sources import Opening
+from lamella._write_dataset import Layout
 from lamella._write_options import Settings
 
 VERSION: str
@@ -119,5 +120,8 @@ def read_split(
     split: str, columns: list[str], options: str, storage: dict[str, str], filter: str | None = None
 ) -> Batches: ...
 def write_bytes(data: bytes, target: object, storage: dict[str, str]) -> None: ...
+def write_dataset(
+    schema: object, inputs: Iterable[Input], folder: str, layout: Layout, settings: Settings, storage: dict[str, str]
+) -> list[dict[str, Any]]: ...
 def table_files(folder: str, storage: dict[str, str]) -> list[str]: ...
 def remove(folder: str, files: list[str], storage: dict[str, str]) -> None: ...
