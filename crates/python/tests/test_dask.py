@@ -46,10 +46,11 @@ def assert_every_row_once(frame: pd.DataFrame) -> None:
 
 def kill_once(marker: Path, target: str) -> None:
     """Makes the first worker that gets well into a read or a write die there."""
-    import lamella.dask
     import pyarrow as pa
+    from lamella import _dask_read, _dask_write
 
-    module: Any = lamella.dask
+    module: Any = _dask_read if target == "to_table" else _dask_write
+    original = getattr(module, target)
     calls = iter(range(10**6))
 
     def die() -> None:
@@ -60,11 +61,11 @@ def kill_once(marker: Path, target: str) -> None:
                 return
             os.kill(os.getpid(), signal.SIGKILL)
 
-    def convert(batches: Any, original: Any = module.to_table) -> Any:
+    def convert(batches: Any) -> Any:
         die()
         return original(batches)
 
-    def write(table: Any, *args: Any, original: Any = module.write_table, **options: Any) -> None:
+    def write(table: Any, *args: Any, **options: Any) -> None:
         table = pa.table(table)
 
         def batches() -> Iterator[Any]:
@@ -79,7 +80,7 @@ def kill_once(marker: Path, target: str) -> None:
 
 def test_a_partitioned_table_survives_lost_workers(client: Client, place: tuple[str, Any], tmp_path: Path) -> None:
     path, storage = place
-    client.run(kill_once, tmp_path / "writer died", "write_table")
+    client.run(kill_once, tmp_path / "writer died", "write_to_dataset")
     to_parquet(dd.from_pandas(FRAME, 6), path, partition_on="zip", write_index=False, storage_options=storage)
     assert (tmp_path / "writer died").exists()
     assert_every_row_once(lamella.read_table(path, storage_options=storage).to_pandas())
