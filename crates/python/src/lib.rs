@@ -7,6 +7,7 @@ mod chunk_metadata;
 mod column_schema;
 mod dict;
 mod encryption;
+mod engines;
 mod error;
 mod file_object;
 mod filter;
@@ -33,6 +34,7 @@ mod _lamella {
     use crate::{
         batches::Batches,
         encryption::{Decryption, Encryption},
+        engines::polars_lazy_stream,
         footer::{Footer, leaf_paths},
         input::Input,
         keys::widen_keys,

@@ -44,6 +44,22 @@ impl Query {
         Ok(scan.batches()?)
     }
 
+    /// The schema of the batches of [`Self::stream_holding_gil`].
+    pub fn stream_schema(&self) -> Result<SchemaRef> {
+        Ok(self.result_schema(&self.scan.schema()?, false))
+    }
+
+    /// As `stream`, for a caller that must not let other Python threads run.
+    pub fn stream_holding_gil(&self) -> Result<Stream> {
+        let mut query = self.clone();
+        if self.source.calls_python {
+            query.scan = query.scan.threads(1);
+        }
+        let batches = query.start()?;
+        let schema = self.result_schema(&batches.schema(), false);
+        Ok(Stream::new(batches, schema, self.may_stall()))
+    }
+
     /// The schema that Python gets for batches that are decoded into `decoded`.
     fn result_schema(&self, decoded: &SchemaRef, like_pyarrow: bool) -> SchemaRef {
         let chosen = self.types.apply(decoded);

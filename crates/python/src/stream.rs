@@ -36,6 +36,14 @@ impl Stream {
         Self(Mutex::new(Some(scan)))
     }
 
+    /// The next batch for a C stream whose caller must not let other Python threads run.
+    pub fn next_holding_gil(&self) -> std::result::Result<Option<RecordBatch>, ArrowError> {
+        let mut scan = self.take().map_err(stream_error)?;
+        let next = scan.next_for_c(None);
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(scan);
+        next
+    }
+
     fn take(&self) -> Result<RunningScan> {
         let scan = self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
         scan.ok_or_else(|| argument("the batches are being read, or have been"))
@@ -58,7 +66,7 @@ impl Stream {
 
     fn capsule<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyCapsule>> {
         let mut scan = self.take()?;
-        let python_thread = thread::current().id();
+        let python_thread = Some(thread::current().id());
         let schema = scan.schema.clone();
         export(py, schema, std::iter::from_fn(move || scan.next_for_c(python_thread).transpose()))
     }
@@ -93,10 +101,10 @@ impl RunningScan {
     /// A panic would abort the process if it reached the C stream's caller.
     fn next_for_c(
         &mut self,
-        python_thread: ThreadId,
+        python_thread: Option<ThreadId>,
     ) -> std::result::Result<Option<RecordBatch>, ArrowError> {
         let next = || {
-            if thread::current().id() != python_thread {
+            if Some(thread::current().id()) != python_thread {
                 return self.next_without_python();
             }
             Python::attach(|py| self.next(py).inspect_err(|error| repeat_interrupt(py, error)))
@@ -125,7 +133,7 @@ fn next_batch(batches: &mut DatasetBatches, schema: &SchemaRef) -> Result<Option
 }
 
 /// The C stream carries only an error number, and text with no NUL in it.
-fn stream_error(error: Error) -> ArrowError {
+pub fn stream_error(error: Error) -> ArrowError {
     let text = match &error {
         Error::Read(error) => error.to_string().replace('\0', "\\0"),
         Error::Write(error) => error.to_string(),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from lamella._read_options import READ_OPTIONS, ReadOptions
 from lamella._reader import Plan, Reader
 from lamella._sources import open_source
 from lamella._tables import one_column_each
+from lamella.errors import UnsupportedError
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -68,6 +70,11 @@ class Scan:
         return self._schema.__arrow_c_schema__()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        # This function of Polars' asks for one stream, and reads from it at every `collect`.
+        if sys._getframe(1).f_code.co_name == "scan_arrow_c_stream":
+            if self._plan.remainder is not None:
+                raise UnsupportedError("for a lazy frame with such a filter, use lamella.polars.scan_parquet")
+            return _lamella.polars_lazy_stream(self._plan.query)
         stream = self._plan.query.stream(False)
         if self._plan.remainder is None:
             return stream.capsule()

@@ -66,7 +66,9 @@ class Plan(NamedTuple):
         """Applies the remainder to a table or a batch."""
         if self.remainder is None:
             return rows
-        rows = rows.filter(self.remainder)
+        from lamella._views import filtered
+
+        rows = filtered(rows, self.remainder)
         if self.schema is None:
             return rows
         rows = rows.select(self.schema.names)

@@ -1,0 +1,44 @@
+"""A source that a query engine reads many times, and must see with the same columns each time."""
+
+from __future__ import annotations
+
+import copy
+
+from lamella._options import Source, is_location
+from lamella._partitioning import Folders
+from lamella._read_options import ReadOptions
+from lamella._reader import Reader
+from lamella.errors import FileChangedError
+
+#: Unlike `read_table`, the engines do not make dictionaries of partition columns.
+PLAIN_HIVE = Folders(are_dictionaries=False)
+
+
+class EngineSource:
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self._options = options.copy()
+        if self._options.get("partitioning", "hive") == "hive":
+            self._options["partitioning"] = PLAIN_HIVE
+        self._source = source
+        self.first_reader = Reader.open(source, **self._options)
+
+    def with_large_strings(self) -> EngineSource:
+        changed = copy.copy(self)
+        changed._options = self._options | {"strings": "large"}
+        changed.first_reader = Reader(self.first_reader.source, changed._options)
+        return changed
+
+    def reader(self) -> Reader:
+        """A reader for one run. Folders are listed again, so that it sees the files that are there now."""
+        if is_location(self._source) or isinstance(self._source, list | tuple):
+            return Reader.open(self._source, **self._options)
+        # A file object may allow only one pass, and the first reader has made it.
+        return self.first_reader
+
+
+def changed_columns(reader: Reader) -> FileChangedError:
+    """The error for a source whose schema is no longer the one that the engine planned with."""
+    name = reader.source.names()[0]
+    error = FileChangedError(f"{name}: the table's columns have changed since it was opened; open it again")
+    error.file = name
+    return error
