@@ -12,7 +12,7 @@ use super::*;
 fn sorted(table: &RecordBatch, keys: &[SortKey], memory_bytes: usize) -> Vec<RecordBatch> {
     let options = SorterOptions::default().memory_bytes(memory_bytes);
     let mut sorter = Sorter::new(&table.schema(), keys, options).unwrap();
-    for piece in pieces(table, 250) {
+    for piece in pieces(table, table.num_rows().div_ceil(70)) {
         sorter.push(&piece).unwrap();
     }
     let mut batches = Vec::new();
@@ -47,8 +47,8 @@ fn the_order_is_that_of_a_stable_sort_in_any_memory() {
     let mut expected: Vec<_> = (0..ROWS).collect();
     expected.sort_by_cached_key(|&row| (std::cmp::Reverse(group(row)), name(row)));
     // In memory, in a few runs, and in more runs than are merged at once.
-    for memory_bytes in [1 << 30, 8 << 20, 1] {
-        let rows = if memory_bytes == 1 { 17_000 } else { ROWS };
+    for memory_bytes in [1 << 30, 2 << 20, 1] {
+        let rows = if memory_bytes == 1 { 700 } else { ROWS };
         let found = first_column(&sorted(&table.slice(0, rows as usize), &keys, memory_bytes));
         assert!(found.iter().eq(expected.iter().filter(|&&row| row < rows)), "{memory_bytes}");
     }
