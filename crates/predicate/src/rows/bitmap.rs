@@ -13,7 +13,7 @@ pub(super) fn test_each<T: Copy>(values: &[T], test: impl Fn(T) -> bool) -> Vec<
 
 /// Clears each set bit whose row fails the slower, exact `test`.
 #[inline]
-pub(super) fn confirm(mut words: Vec<u64>, test: impl Fn(usize) -> bool) -> Vec<u64> {
+pub(super) fn confirm(mut words: Vec<u64>, mut test: impl FnMut(usize) -> bool) -> Vec<u64> {
     for (index, word) in words.iter_mut().enumerate() {
         let mut unchecked = *word;
         while unchecked != 0 {

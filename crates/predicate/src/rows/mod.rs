@@ -5,6 +5,7 @@ mod byte_arrays;
 mod bytes;
 mod entries;
 mod hash_filter;
+mod needle;
 mod numbers;
 mod patterns;
 

@@ -30,6 +30,7 @@ fn a_mistake_is_named() {
     for (sql, message) in [
         ("Specis = 'a'", "did you mean \"species\"?"),
         ("species = \"Adelie\"", "text goes in single quotes"),
+        ("spec = 'a'", "did you mean \"species\"?"),
         ("species = 1", "takes text"),
         ("species = ‘Adelie’", "curly quotes"),
         ("species = 'a' && day IS NULL", "AND and OR"),

@@ -152,4 +152,32 @@ fn a_list_of_many_thousands_finds_its_rows() {
     let urls: Vec<String> = values.iter().map(url).collect();
     let list: HashSet<String> = list.iter().map(url).collect();
     assert_agrees(&text_batches(&urls), &urls, col("x").is_in(&list), |url| list.contains(url));
+    assert_agrees(&text_batches(&urls), &urls, col("x").ilike("%ORG/79%"), |url| {
+        url.contains("org/79")
+    });
+}
+
+#[test]
+fn ignoring_case_agrees_with_putting_both_sides_in_lower_case() {
+    let lower =
+        |text: &str| -> String { text.chars().filter_map(|it| it.to_lowercase().next()).collect() };
+    check_sized(300, 24, |(values, choices): (Vec<Vec<u8>>, Vec<u8>)| {
+        // The Kelvin sign and İ are rare, so that many tables have neither.
+        let mut alphabet = ['a', 'A', 'k', 'K', 'i', 'I', 'Я'].repeat(20);
+        alphabet.extend(['\u{212a}', 'İ']);
+        let values: Vec<String> = values.iter().map(|value| spell(value, &alphabet)).collect();
+        let inner = spell(&choices[..choices.len() % 4], &['a', 'K', 'i']);
+
+        let batches = text_batches(&values);
+        let contains = |value: &String| lower(value).contains(&lower(&inner));
+        assert_agrees(&batches, &values, col("x").ilike(format!("%{inner}%")), contains);
+        let ends_with = |value: &String| lower(value).ends_with(&lower(&inner));
+        assert_agrees(&batches, &values, col("x").ilike(format!("%{inner}")), ends_with);
+    });
+}
+
+#[test]
+fn only_two_characters_outside_ascii_have_their_lower_case_in_it() {
+    let becomes_ascii = |it: &char| it.to_lowercase().next().is_some_and(|lower| lower.is_ascii());
+    assert_eq!(String::from_iter(('\u{80}'..=char::MAX).filter(becomes_ascii)), "İ\u{212a}");
 }
