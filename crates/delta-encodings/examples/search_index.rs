@@ -16,7 +16,7 @@ const TEXT: &str = include_str!("../README.md");
 
 fn main() -> Result<(), Box<dyn Error>> {
     let index = build_index(TEXT);
-    println!("the index of {} bytes of text takes {} bytes", TEXT.len(), index.len());
+    println!("the index takes {} bytes", index.len());
 
     let word = std::env::args().nth(1).unwrap_or("delta".into());
     for number in look_up(&index, &word.to_lowercase())? {
