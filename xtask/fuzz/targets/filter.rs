@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let scan = file.scan().row_ranges(Some(0..MOST_ROWS)).filter(filter).row_numbers("#");
     // A column that is not returned is tested without being decoded.
-    let scan = if (choice >> 32) % 2 == 0 { scan.leaves([]) } else { scan };
+    let scan = if (choice >> 32).is_multiple_of(2) { scan.leaves([]) } else { scan };
     // Statistics would end most runs before the other pruners had their turn.
     drain(scan.pruners(Pruner::ALL.into_iter().skip((choice >> 24) % 2)));
 });
