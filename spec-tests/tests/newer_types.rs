@@ -38,7 +38,8 @@ fn variant_field(array: &ArrayRef) -> Field {
 
 #[test]
 fn a_shredded_variant_is_written_filtered_and_put_together() -> Result<()> {
-    let (null, other): (&[u8], &[u8]) = (&[0], &[2, 1, 0, 0, 1, 4]);
+    let null: &[u8] = &[0];
+    let other: &[u8] = &[2, 1, 0, 0, 1, 4];
     let count = group(
         vec![
             ("value", Arc::new(BinaryArray::from(vec![None, Some(null), None, None, None]))),
@@ -96,7 +97,8 @@ fn annotated(
     metadata.key_value_metadata = None;
     let chunk = metadata.row_groups[0].columns[0].meta_data.as_mut().unwrap();
     if let (Some([min, max]), Some(statistics)) = (bounds, &mut chunk.statistics) {
-        (statistics.min_value, statistics.max_value) = (Some(min), Some(max));
+        statistics.min_value = Some(min);
+        statistics.max_value = Some(max);
     }
     let mut bytes = bytes.to_vec();
     metadata.write_footer(&mut bytes)?;

@@ -25,7 +25,9 @@ pub fn race<P>(
 ) -> Result<Times> {
     let time = |side: &mut dyn FnMut(&P) -> Result<()>| {
         let start = Instant::now();
-        pages.iter().try_for_each(|page| side(black_box(page)))?;
+        for page in pages {
+            side(black_box(page))?;
+        }
         anyhow::Ok(start.elapsed().as_secs_f64() * 1e9 / (PAGE * PAGES) as f64)
     };
     let mut best = Times { ours: f64::MAX, theirs: f64::MAX };

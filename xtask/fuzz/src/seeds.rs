@@ -89,10 +89,12 @@ fn alone(file: &ParquetFile, field: Field, hint: &Schema) -> Result<Vec<u8>> {
         }
         if let Some((offset, len)) = chunk.offset_index_offset.zip(chunk.offset_index_length) {
             let (mut index, _) = OffsetIndex::parse(&read(offset, len)?)?;
-            index.page_locations.iter_mut().for_each(|page| page.offset += shift);
+            for page in &mut index.page_locations {
+                page.offset += shift;
+            }
             let index = index.to_bytes();
-            (chunk.offset_index_offset, chunk.offset_index_length) =
-                (Some(append(&index)), Some(index.len() as i32));
+            chunk.offset_index_offset = Some(append(&index));
+            chunk.offset_index_length = Some(index.len() as i32);
         }
     }
     footer.num_rows = group.num_rows;
@@ -108,7 +110,9 @@ fn alone(file: &ParquetFile, field: Field, hint: &Schema) -> Result<Vec<u8>> {
 
 fn add_elements<'a>(field: Field<'a>, elements: &mut Vec<SchemaElement<'a>>) {
     elements.push(field.element());
-    field.children().for_each(|child| add_elements(child, elements));
+    for child in field.children() {
+        add_elements(child, elements);
+    }
 }
 
 impl Corpora {
@@ -117,7 +121,9 @@ impl Corpora {
             return Ok(());
         }
         let footer = ParquetFile::from_bytes(bytes.to_vec())?.footer().bytes().clone();
-        ["file", "filter", "salvage"].iter().try_for_each(|target| self.add(target, bytes))?;
+        for target in ["file", "filter", "salvage"] {
+            self.add(target, bytes)?;
+        }
         self.add("footer", &footer)?;
         self.decoder(11, 0, 0, &footer)
     }
