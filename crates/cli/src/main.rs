@@ -14,8 +14,6 @@ mod terminal;
 
 use std::process::ExitCode;
 
-pub(crate) use failure::message;
-
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -44,7 +44,7 @@ impl Error {
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Problem {
     #[error(
-        "the row has {found} fields, but the header on line {header_line} has {expected}; if that \
+        "the header on line {header_line} has {expected} fields, but this row has {found}; if that \
          is not the header, or not how it is split, give --skip-lines or --delimiter"
     )]
     FieldCount { found: usize, expected: usize, header_line: u64 },

@@ -156,6 +156,15 @@ fn files_that_differ_are_joined_by_name() {
 }
 
 #[test]
+fn a_column_of_amounts_stays_text_with_a_note() {
+    let (_, notes) = read(b"name,price\nx,$1.50\n", Format::Csv, &Options::default()).unwrap();
+    assert_eq!(
+        notes,
+        [Note::KeptAsText { column: "price".into(), line: 2, value: "$1.50".into() }]
+    );
+}
+
+#[test]
 fn quotes_inside_a_cell_are_text() {
     let table = csv("a,b\n5\" disk,\"say \"\"hi\"\"\"\n3\" disk,\"\"\n,x\n");
     let expected =
@@ -187,6 +196,7 @@ fn what_is_ambiguous_is_refused_until_an_option_or_another_column_settles_it() {
 fn a_bad_row_is_an_error_with_its_line() {
     let good = "a,b\n".to_owned() + &"1,\"x\ny\"\n".repeat(50_000);
     let line = 100_002;
+    assert_eq!(refusal("a;b\n1;\"x\n", Format::Csv), (2, Problem::UnclosedQuote));
     let too_many = Problem::FieldCount { found: 3, expected: 2, header_line: 1 };
     assert_eq!(refusal(good.clone() + "1,2,3\n", Format::Csv), (line, too_many));
     assert!(matches!(

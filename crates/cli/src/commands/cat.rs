@@ -29,9 +29,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     let batches = scan.batches()?;
     let schema = batches.schema();
-    // Starting threads takes longer than printing a few rows.
-    let is_short = args.selection.limit.is_some_and(|rows| rows <= 1000);
-    let threads = if is_short { 1 } else { args.selection.threads() };
+    let threads = args.selection.threads_for(args.selection.limit.unwrap_or(u64::MAX));
     // On a terminal, the rows themselves show the progress.
     if io::stdout().is_terminal() {
         args.output.print(&schema, batches, threads)?;

@@ -106,7 +106,7 @@ fn subject(input: &Input) -> Result<Subject> {
         Err(error) => error,
     };
     let Some(source) = without_footer(&error) else { return Err(error) };
-    let problem = crate::message(&error);
+    let problem = crate::failure::message(&error);
     writeln!(io::stderr(), "warning: {}", terminal::escape_lines(&problem))?;
     Ok(Subject::Unreadable { source, problem })
 }

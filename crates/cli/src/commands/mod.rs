@@ -15,11 +15,10 @@ mod meta;
 mod pages;
 mod rewrite;
 mod salvage;
-mod sample;
 mod scan;
 mod schema;
+mod some_rows;
 mod stats;
-mod tail;
 mod verify;
 
 use std::ffi::OsString;
@@ -54,9 +53,15 @@ pub enum Command {
     #[command(after_help = "Examples:\n  lamella head trips.parquet\n  lamella head trips/ -n 3")]
     Head(cat::Args),
     /// Print the last rows
-    Tail(tail::Args),
+    #[command(after_help = "Examples:
+  lamella tail trips.parquet
+  lamella tail trips/ -n 3 --where 'fare > 100'")]
+    Tail(some_rows::Args),
     /// Print rows chosen at random
-    Sample(sample::Args),
+    #[command(after_help = "Examples:
+  lamella sample trips.parquet
+  lamella sample trips/ -n 1000 --seed 7 --format csv > sample.csv")]
+    Sample(some_rows::SampleArgs),
     /// Print how many rows there are
     Count(count::Args),
     /// Print each column's nulls, least and greatest value, distinct values and size
@@ -111,8 +116,8 @@ impl Command {
         match self {
             Self::Cat(args) => cat::run(args),
             Self::Head(args) => cat::head(args),
-            Self::Tail(args) => tail::run(args),
-            Self::Sample(args) => sample::run(args),
+            Self::Tail(args) => some_rows::tail(args),
+            Self::Sample(args) => some_rows::sample(args),
             Self::Count(args) => count::run(args),
             Self::Stats(args) => stats::run(args),
             Self::Schema(args) => schema::run(args),

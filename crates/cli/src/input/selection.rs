@@ -63,6 +63,11 @@ impl Reading {
         lamella_workers::thread_count(self.threads.map_or(0, NonZeroUsize::get))
     }
 
+    /// The threads that print `rows`. Starting one takes longer than printing a few.
+    pub fn threads_for(&self, rows: u64) -> usize {
+        if rows <= 1000 { 1 } else { self.threads() }
+    }
+
     /// Whether the columns come out just as they are stored.
     pub fn keeps_columns(&self) -> bool {
         self.columns.is_empty() && self.row_numbers.is_none() && !self.strings_as_bytes

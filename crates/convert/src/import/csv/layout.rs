@@ -56,7 +56,15 @@ impl Layout {
         let mut best = sample_with(given.unwrap_or(usual));
         for delimiter in DELIMITERS.into_iter().filter(|&other| given.is_none() && other != usual) {
             let sample = sample_with(delimiter);
-            if score(&sample) > score(&best) {
+            // A file with a bad row must not pass for a single column under another delimiter.
+            let splits_header = |best: &Sample| {
+                let header = best.rows[0].cells[0];
+                header.spelling == Spelling::Bare
+                    && header.bytes(best.block.text()).contains(&delimiter)
+            };
+            let is_damaged =
+                sample.is_err() && score(&best) == (0, 0) && best.as_ref().is_ok_and(splits_header);
+            if is_damaged || score(&sample) > score(&best) {
                 best = sample;
             }
         }

@@ -42,6 +42,12 @@ impl Cell {
         matches!(self.spelling, Spelling::Bare | Spelling::Quoted)
     }
 
+    /// Whether it can be a number or a boolean, as a JSON string cannot.
+    #[inline(always)]
+    pub fn may_be_literal(self) -> bool {
+        matches!(self.spelling, Spelling::Bare | Spelling::Quoted | Spelling::JsonLiteral)
+    }
+
     #[inline(always)]
     pub fn bytes(self, block: &[u8]) -> &[u8] {
         &block[self.start as usize..][..self.length as usize]

@@ -23,19 +23,15 @@ pub fn trimmed(cell: Cell, block: &[u8]) -> Option<&str> {
 
 /// Whether `cell` can be a number. JSON has no spelling for NaN and the infinities but a string.
 pub fn may_be_number(cell: Cell, text: &str) -> bool {
-    match cell.spelling {
-        Spelling::Bare | Spelling::Quoted | Spelling::JsonLiteral => true,
-        Spelling::JsonString => matches!(text, "NaN" | "Infinity" | "-Infinity"),
-        _ => false,
-    }
+    cell.may_be_literal()
+        || cell.spelling == Spelling::JsonString && matches!(text, "NaN" | "Infinity" | "-Infinity")
 }
 
 pub fn boolean(cell: Cell, block: &[u8]) -> Option<bool> {
     let bytes = cell.bytes(block).trim_ascii();
     let is_true = bytes.eq_ignore_ascii_case(b"true");
     let is_word = is_true || bytes.eq_ignore_ascii_case(b"false");
-    let is_literal = cell.is_from_csv() || cell.spelling == Spelling::JsonLiteral;
-    (is_word && is_literal).then_some(is_true)
+    (is_word && cell.may_be_literal()).then_some(is_true)
 }
 
 /// The narrowest kind that holds `cell`, and is no narrower than its column's kind `so_far`.

@@ -6,6 +6,7 @@ mod column;
 mod kind;
 mod moment;
 mod number;
+mod typed_array;
 
 pub use cell::{Cell, Spelling};
 pub use classify::{Rules, classify};

@@ -56,6 +56,22 @@ pub fn short_float(window: &[u8; 32], length: usize, mark: u8) -> Option<f64> {
     Some(if is_negative { -magnitude } else { magnitude })
 }
 
+/// The next most common case of [`integer`]: any that Rust reads, without a leading zero or plus.
+pub fn long_integer(text: &[u8]) -> Option<i64> {
+    let ([b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..]) = text else { return None };
+    str::from_utf8(text).ok()?.parse().ok()
+}
+
+/// The next most common case of [`float`]: any number of digits, with a point among them.
+pub fn long_float(text: &[u8]) -> Option<f64> {
+    let unsigned = text.strip_prefix(b"-").unwrap_or(text);
+    let ([b'0', b'.', ..] | [b'1'..=b'9', ..]) = unsigned else { return None };
+    if !text.last()?.is_ascii_digit() || !text.contains(&b'.') {
+        return None;
+    }
+    float(str::from_utf8(text).ok()?)
+}
+
 #[inline(always)]
 fn word(bytes: &[u8]) -> u64 {
     u64::from_le_bytes(*bytes.first_chunk().expect("a window has room for a word"))
@@ -144,7 +160,7 @@ pub fn float(normalized: &str) -> Option<f64> {
     if !value.is_finite() {
         return normalized.ends_with(char::is_alphabetic).then_some(value);
     }
-    let is_integer = !normalized.contains(['.', 'e', 'E']);
+    let is_integer = !normalized.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E'));
     if is_integer {
         // Above this, an id could come out with zeros in place of its last digits.
         return (value.abs() < (1u64 << f64::MANTISSA_DIGITS) as f64).then_some(value);
