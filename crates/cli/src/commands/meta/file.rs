@@ -118,7 +118,11 @@ fn leaves(columns: &[ColumnSummary], out: &mut Report) -> Result<()> {
         [
             column.name.clone(),
             column.logical_type.clone().unwrap_or(column.physical_type.clone()),
-            HumanBytes(column.stored_size).to_string(),
+            if column.needs_key {
+                "needs its key".into()
+            } else {
+                HumanBytes(column.stored_size).to_string()
+            },
             cell((stored > 0.0).then(|| format!("{:.1}%", 100.0 * stored / total))),
             cell((stored > 0.0).then(|| format!("{:.1}×", column.size as f64 / stored))),
             column.codecs.join(","),
