@@ -197,3 +197,17 @@ def test_a_file_objects_own_error_comes_through() -> None:
 
     with Broken(PENGUINS) as file, pytest.raises(ZeroDivisionError):
         lamella.read_table(file)
+
+
+def test_nested_columns_are_read_as_dictionaries(tmp_path: Path) -> None:
+    table = pa.table(
+        {
+            "p": [{"x": "a", "y": "b"}, None],
+            "l": [["a", None], []],
+            "m": pa.array([[("k", "v")], None], pa.map_(pa.string(), pa.string())),
+            "n": [1, 2],
+        }
+    )
+    pq.write_table(table, path := tmp_path / "f")
+    chosen = ["p.y", "l.list.element", "m.key_value.value", "n"]
+    assert_same(lamella.read_table(path, read_dictionary=chosen), pq.read_table(path, read_dictionary=chosen))

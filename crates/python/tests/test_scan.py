@@ -114,3 +114,17 @@ def test_a_forked_child_can_read_and_write(large: Path, s3: dict[str, str]) -> N
             os._exit(1)
     assert os.waitpid(child, 0)[1] == 0
     assert lamella.read_table("s3://data/child", storage_options=s3) == remote.read() == table
+
+
+def test_a_file_that_is_overwritten_during_a_scan_is_an_error(tmp_path: Path) -> None:
+    def write(value: int) -> None:
+        pq.write_table(pa.table({"n": np.full(2_000_000, value)}), path, compression="none", use_dictionary=False)
+
+    path = tmp_path / "f"
+    write(1)
+    batches = lamella.ParquetFile(path).iter_batches(1000, use_threads=False)
+    next(batches)
+    write(2)
+    with pytest.raises(lamella.FileChangedError):
+        for batch in batches:
+            assert batch["n"].unique().to_pylist() == [1]
