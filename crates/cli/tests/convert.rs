@@ -72,6 +72,13 @@ fn a_bad_row_names_its_line_and_the_old_file_stays() {
 }
 
 #[test]
+fn parquet_is_not_written_under_the_name_of_another_format() {
+    for name in ["a.xlsx", "a.csv.gz"] {
+        assert!(stderr(&["convert", "a.csv", name], 2).contains("does not write"));
+    }
+}
+
+#[test]
 fn a_legacy_encoding_is_refused_until_it_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let [csv, parquet] = ["a.csv", "a.parquet"].map(|name| path_in(folder.path(), name));

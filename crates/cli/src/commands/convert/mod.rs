@@ -1,18 +1,21 @@
 mod inputs;
+mod output;
 mod text_flags;
 
-use std::io::{self, IsTerminal, Seek, Write};
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use lamella::StringLayout;
 use lamella_convert::export::{self, TextFormat};
 use lamella_convert::{Format, import};
-use lamella_writer::{OutputFile, OutputOptions, Writer};
+use lamella_writer::Writer;
 
+use self::output::Destination;
 use self::text_flags::TextFlags;
 use super::rewrite::flags::Flags;
+use super::rewrite::output::FileOutput;
 use super::rewrite::protection::Protection;
 use crate::failure::{note, usage};
 use crate::input::{Input, Selection};
@@ -29,7 +32,7 @@ pub struct Args {
     /// Files or URLs that end in .csv, .tsv, .jsonl or .arrow; any Parquet that `cat` reads; or -
     #[arg(value_name = "IN", required = true, value_hint = clap::ValueHint::AnyPath)]
     inputs: Vec<PathBuf>,
-    /// The file to write, or - for standard output. It appears only once it is whole
+    /// The file or URL to write, or - for standard output. It appears only once it is whole
     #[arg(value_name = "OUT", value_hint = clap::ValueHint::FilePath)]
     output: PathBuf,
     /// Replace OUT if it exists
@@ -60,14 +63,6 @@ fn format(name: &str) -> Result<Format> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let is_stdout = args.output == Path::new("-");
-    let is_free = args.force || is_stdout || !args.output.is_file();
-    ensure!(is_free, "{} exists; add --force to replace it", args.output.display());
-    if is_stdout && io::stdout().is_terminal() {
-        return Err(usage(
-            "send the output to a file or a pipe, or look at rows with `lamella cat`",
-        ));
-    }
     let input = &args.inputs[0];
     let from = args.from.or_else(|| Format::of_path(input).filter(|_| !input.is_dir()));
     let is_other_format = |other: &PathBuf| Format::of_path(other) != from;
@@ -94,26 +89,26 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 impl Args {
-    fn create_output(&self, sources: &[PathBuf]) -> io::Result<OutputFile> {
-        let may_replace = self.force || !self.output.is_file() && self.output.exists();
-        let options = OutputOptions::default().replace(may_replace).copy_of(sources);
-        let named = |error: io::Error| {
-            io::Error::new(error.kind(), format!("{}: {error}", self.output.display()))
-        };
-        options.create(&self.output).map_err(named)
-    }
-
     fn import(&self, format: Format) -> Result<()> {
+        // A name such as a.xlsx or a.csv.gz must not be given to Parquet.
+        if let Err(error) = FileOutput::new(&self.output, true) {
+            let is_name = self.output != Path::new("-") && error.is::<clap::Error>();
+            return Err(if is_name {
+                usage("OUT is named like a format that `convert` does not write")
+            } else {
+                error
+            });
+        }
+        let destination = Destination::new(&self.output, self.force)?;
         let inputs = inputs::open(&self.inputs, &self.keys, &self.limits)?;
         let threads = self.selection.threads();
         let reading = self.text.options(threads);
         let writing = self.protection.apply(self.flags.options().threads(threads))?;
 
-        let is_ordinary_file =
-            self.output != Path::new("-") && (self.output.is_file() || !self.output.exists());
-        let notes = if is_ordinary_file {
-            let create =
-                |schema| Ok(Writer::to_file(self.create_output(&self.inputs)?, schema, &writing)?);
+        let notes = if let Some(path) = destination.ordinary_file() {
+            let create = |schema| {
+                Ok(Writer::to_file(destination.create(path, &self.inputs)?, schema, &writing)?)
+            };
             let imported = import::to_parquet(&inputs, format, &reading, create)?;
             imported.writer.finish()?;
             imported.notes
@@ -123,7 +118,7 @@ impl Args {
             let imported = import::to_parquet(&inputs, format, &reading, create)?;
             let mut whole = imported.writer.into_inner()?;
             whole.rewind()?;
-            self.write_output(&self.inputs, |out| {
+            destination.write(&self.inputs, |out| {
                 io::copy(&mut whole, out)?;
                 Ok(())
             })?;
@@ -136,6 +131,7 @@ impl Args {
     }
 
     fn export(&self, format: Format) -> Result<()> {
+        let destination = Destination::new(&self.output, self.force)?;
         let files = self.inputs.clone();
         let dataset =
             Input { files, keys: self.keys.clone(), limits: self.limits.clone() }.dataset()?;
@@ -151,7 +147,7 @@ impl Args {
         let delimited =
             |usual| TextFormat::Delimited { delimiter: self.text.delimiter.unwrap_or(usual) };
         let sources: Vec<_> = dataset.names().map(PathBuf::from).collect();
-        self.write_output(&sources, |out| {
+        destination.write(&sources, |out| {
             let text_format = match format {
                 Format::ArrowStream => return Ok(export::arrow_stream(&schema, batches, out)?),
                 Format::ArrowFile => {
@@ -164,21 +160,5 @@ impl Args {
             };
             Ok(export::text(&schema, batches, text_format, self.selection.threads(), out)?)
         })
-    }
-
-    /// OUT is replaced only if `write` succeeds. Nobody may read it who may not read `sources`.
-    fn write_output(
-        &self,
-        sources: &[PathBuf],
-        write: impl FnOnce(&mut dyn Write) -> Result<()>,
-    ) -> Result<()> {
-        if self.output == Path::new("-") {
-            let mut out = io::stdout().lock();
-            write(&mut out)?;
-            return Ok(out.flush()?);
-        }
-        let mut file = self.create_output(sources)?;
-        write(&mut file)?;
-        file.commit().with_context(|| self.output.display().to_string())
     }
 }
