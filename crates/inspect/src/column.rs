@@ -117,10 +117,10 @@ impl<'a> LeafColumn<'a> {
 
     /// An INT96 timestamp that 64 bits do not hold in the column's unit.
     fn far_timestamp(&self, plain: &[u8]) -> Option<String> {
-        let (SortOrder::Int96, DataType::Timestamp(_, zone)) = (self.order, self.data_type())
-        else {
+        let DataType::Timestamp(_, zone) = self.data_type() else { return None };
+        if self.order != SortOrder::Int96 {
             return None;
-        };
+        }
         let microseconds: i64 = self.order.rank(plain)?.div_euclid(1000).try_into().ok()?;
         let array = TimestampMicrosecondArray::from(vec![microseconds]);
         print::text(self.arrow_field, &array.with_timezone_opt(zone.clone()), 0).ok()?

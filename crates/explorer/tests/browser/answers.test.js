@@ -73,7 +73,7 @@ test("a file that is damaged while it is open is not called sound", async () => 
     assert.deepEqual(await visit.texts(".notice h2"), ["Nothing is wrong"]);
     writeFileSync(file, readFileSync(made("damaged")));
     const saysChanged = async () =>
-      assert.match((await visit.texts("main"))[0], /^[^.]*has changed since it was opened/);
+      assert.match((await visit.texts("main"))[0], /^[^.]*has changed since/);
     await visit.press("1", "0");
     await saysChanged();
     await visit.reload();

@@ -1,12 +1,13 @@
 // Files from a web server, encrypted files, and the newer types.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { LAMELLA } from "./harness.js";
 import { TABS, folder, made, prepare, visitOnce } from "./suite.js";
 
@@ -137,5 +138,22 @@ test("Variant and geometry columns are shown as cat prints them", async () => {
     await visit.go("layout?group=0&column=2");
     await visit.click("tbody tr:last-child a");
     assert.deepEqual(await visit.texts(".entries button.values"), ["POINT (30 10)"]);
+  });
+});
+
+test("the file that a browser is started on leads to the page", async (context) => {
+  const temporary = mkdtempSync(path.join(folder, "temporary-"));
+  const env = { ...process.env, TMPDIR: temporary, BROWSER: "true" };
+  const server = spawn(LAMELLA, ["explore", made("even")], { env });
+  context.after(() => server.kill());
+  // The first message comes once the browser has been started.
+  await once(server.stderr, "data");
+  const [redirect] = readdirSync(temporary);
+  await visitOnce(null, async (visit) => {
+    await visit.page.goto(pathToFileURL(path.join(temporary, redirect)).href, {
+      waitUntil: "commit",
+    });
+    await visit.page.locator("h1:text-is('even.parquet')").waitFor();
+    assert.deepEqual(readdirSync(temporary), []);
   });
 });

@@ -42,7 +42,9 @@ pub fn written_by(writer: &str) -> Vec<u8> {
 pub fn with_lamella(batches: &[RecordBatch], options: &lamella_writer::Options) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut writer = lamella_writer::Writer::new(&mut bytes, batches[0].schema(), options).unwrap();
-    batches.iter().for_each(|batch| writer.write(batch).unwrap());
+    for batch in batches {
+        writer.write(batch).unwrap();
+    }
     writer.finish().unwrap();
     bytes
 }
@@ -50,7 +52,9 @@ pub fn with_lamella(batches: &[RecordBatch], options: &lamella_writer::Options) 
 pub fn with_arrow_rs(batches: &[RecordBatch], properties: WriterProperties) -> Vec<u8> {
     let mut writer =
         ArrowWriter::try_new(Vec::new(), batches[0].schema(), Some(properties)).unwrap();
-    batches.iter().for_each(|batch| writer.write(batch).unwrap());
+    for batch in batches {
+        writer.write(batch).unwrap();
+    }
     writer.into_inner().unwrap()
 }
 
@@ -120,7 +124,8 @@ pub fn with_footer(bytes: &[u8], edit: impl FnOnce(&mut FileMetaData)) -> Vec<u8
 pub fn without_page_index(bytes: &[u8]) -> Vec<u8> {
     with_footer(bytes, |footer| {
         for chunk in footer.row_groups.iter_mut().flat_map(|group| &mut group.columns) {
-            (chunk.offset_index_offset, chunk.column_index_offset) = (None, None);
+            chunk.offset_index_offset = None;
+            chunk.column_index_offset = None;
         }
     })
 }
@@ -157,7 +162,9 @@ pub fn check(salvage: &Salvage, truth: &Rows) -> Recovery {
     let mut expected = truth[..recovery.rows as usize].to_vec();
     for loss in &recovery.losses {
         let field = salvage.schema().index_of(&loss.field).unwrap();
-        loss.rows.clone().for_each(|row| expected[row as usize][field] = "null".into());
+        for row in loss.rows.clone() {
+            expected[row as usize][field] = "null".into();
+        }
     }
     for rows in recovery.dropped.iter().rev() {
         expected.drain(rows.start as usize..rows.end as usize);

@@ -110,7 +110,8 @@ fn every_order_catches_a_bound_that_is_too_tight() {
                 let damaged = with_footer(&bytes, |footer| {
                     let stated = first_chunk(footer, column).statistics.as_mut().unwrap();
                     let bound = if lowers_max { stated.min_value } else { stated.max_value };
-                    (stated.min_value, stated.max_value) = (bound, bound);
+                    stated.min_value = bound;
+                    stated.max_value = bound;
                 });
                 assert_eq!(codes(&damaged), ["bounds"], "{name}, column {column}");
             }
