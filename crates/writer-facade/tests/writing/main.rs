@@ -8,6 +8,7 @@ mod files;
 mod kept;
 mod layout;
 mod models;
+mod properties;
 mod refusals;
 mod round_trip;
 mod rows;

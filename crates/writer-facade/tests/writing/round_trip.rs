@@ -57,7 +57,7 @@ fn survives(random: &mut Random, field: FieldRef) {
     }
 }
 
-fn text(array: &dyn Array) -> Vec<String> {
+pub fn text(array: &dyn Array) -> Vec<String> {
     let options = arrow_cast::display::FormatOptions::new().with_null("NULL");
     let formatter = arrow_cast::display::ArrayFormatter::try_new(array, &options).unwrap();
     (0..array.len()).map(|row| formatter.value(row).to_string()).collect()
