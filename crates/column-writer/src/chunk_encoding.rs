@@ -21,6 +21,8 @@ pub(crate) struct ChunkEncoding {
     pub plan: Option<Plan>,
     /// How many values the page had from which the plan was made.
     pub measured: usize,
+    /// How many entries the dictionary had when it was last tried against the other encodings.
+    pub tried_entries: usize,
     /// Kept to the end of the chunk, even once pages stop using it.
     pub dictionary: Option<Dictionary>,
     /// What looking ahead found, if the dictionary was started for long values.

@@ -55,7 +55,7 @@ impl Default for Settings {
             old_dictionary_name: false,
             compatible: true,
             page_rows: 1 << 15,
-            page_bytes: 512 << 10,
+            page_bytes: 1 << 20,
             page_version: PageVersion::V1,
             checksums: true,
             statistics: Statistics::Page,

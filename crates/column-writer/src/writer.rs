@@ -7,7 +7,7 @@ use arrow_array::cast::AsArray;
 use lamella_file_metadata::ColumnOrder;
 use lamella_schema::{Column, LogicalType, PhysicalType};
 
-use crate::choose::Trial;
+use crate::choose::{Plan, Trial};
 use crate::chunk_encoding::ChunkEncoding;
 use crate::dictionary::{Dictionary, DistinctBound};
 use crate::error::Error;
@@ -20,6 +20,12 @@ use crate::statistics::{Bounds, BoundsRule};
 use crate::summary::Chunk;
 use crate::workspace::Workspace;
 
+/// Until a chunk has ended, nothing says how long the file is. Many are short, so a dictionary must
+/// pay off within this many pages.
+const FIRST_CHUNK_PAGES: usize = 4;
+/// A smaller dictionary is not tried again as it grows.
+const LEAST_RETRIED_ENTRIES: usize = 4096;
+
 /// Encodes one column. It holds one open page, and the finished pages of one chunk.
 ///
 /// After an error it is of no further use.
@@ -30,6 +36,7 @@ pub struct ColumnWriter {
     bounds_rule: BoundsRule,
     /// How many rows a chunk is likely to have.
     chunk_rows: usize,
+    is_first_chunk: bool,
     page: OpenPage,
     chunk: OpenChunk,
     encoding: ChunkEncoding,
@@ -52,6 +59,7 @@ impl ColumnWriter {
             physical_type,
             bounds_rule: BoundsRule::of(column, &settings),
             chunk_rows,
+            is_first_chunk: true,
             page: OpenPage::new(column, &settings),
             chunk: OpenChunk::new(is_geometry && settings.statistics > Statistics::None),
             encoding: ChunkEncoding::default(),
@@ -139,7 +147,9 @@ impl ColumnWriter {
     }
 
     fn end_page(&mut self, is_last: bool, workspace: &mut Workspace) -> Result<(), Error> {
+        let old_entries = self.encoding.live_dictionary().map_or(0, |dictionary| dictionary.len());
         let statistics = self.page.measure(self.bounds_rule, self.encoding.live_dictionary());
+        let is_outgrown = !is_last && self.is_dictionary_outgrown(old_entries, workspace)?;
         if self.encoding.live_dictionary().is_none() {
             self.plan(is_last, statistics.bounds.as_ref(), workspace)?;
         }
@@ -156,6 +166,9 @@ impl ColumnWriter {
         let summary = self.page.encode(source, statistics, &self.settings, &mut workspace.body);
         self.page.clear();
         self.encoding.after_page(summary.string_bytes, &self.settings);
+        if is_outgrown {
+            self.encoding.plan = None;
+        }
         if is_undecided {
             self.chunk.hold_null_page(summary, &workspace.body.bytes);
             return Ok(());
@@ -177,7 +190,12 @@ impl ColumnWriter {
             return Ok(());
         }
         let levels = &self.page.levels;
-        let pages = if is_last { 1 } else { (self.chunk_rows / levels.rows).clamp(1, 1024) };
+        let most_pages = match self.is_first_chunk {
+            _ if is_last => 1,
+            true => FIRST_CHUNK_PAGES,
+            false => 1024,
+        };
+        let pages = (self.chunk_rows / levels.rows).clamp(1, most_pages);
         // A few values among nulls say little, and a dictionary can be given up but not taken up.
         let is_sparse = !is_last && len < 256.min(levels.entries() / 16);
         let wants_dictionary = self.wants_dictionary().or(is_sparse.then_some(true));
@@ -186,10 +204,33 @@ impl ColumnWriter {
         let (plan, dictionary) = trial.choose(wants_dictionary, bounds)?;
         self.encoding.plan = Some(plan);
         self.encoding.measured = len;
-        if dictionary.is_some() {
-            self.encoding.dictionary = dictionary;
+        if let Some(dictionary) = dictionary {
+            self.encoding.tried_entries = dictionary.len();
+            self.encoding.dictionary = Some(dictionary);
         }
         Ok(())
+    }
+
+    /// Tries a dictionary of numbers again each time that it has doubled, since its indexes get wider
+    /// and compress less. It had `old_entries` before the open page.
+    fn is_dictionary_outgrown(
+        &mut self,
+        old_entries: usize,
+        workspace: &mut Workspace,
+    ) -> Result<bool, Error> {
+        let values = self.page.values.as_slice();
+        let ChunkEncoding { plan, dictionary, tried_entries, .. } = &mut self.encoding;
+        let (Some(Plan::Dictionary { is_aligned }), Some(dictionary)) = (*plan, dictionary) else {
+            return Ok(false);
+        };
+        let is_due = dictionary.len() >= LEAST_RETRIED_ENTRIES.max(2 * *tried_entries);
+        if !is_due || values.len() == 0 || self.settings.dictionary.is_some() {
+            return Ok(false);
+        }
+        *tried_entries = dictionary.len();
+        let trial =
+            Trial::new(values, self.physical_type, self.chunk_rows, &self.settings, workspace);
+        trial.has_outgrown(dictionary, is_aligned, dictionary.len() - old_entries)
     }
 
     /// Sets aside, uncompressed, the pages that [`write`](Self::write) finishes from now on. This
@@ -233,6 +274,7 @@ impl ColumnWriter {
         }
         if self.chunk.has_pages() {
             self.chunk_rows = self.chunk.rows();
+            self.is_first_chunk = false;
         }
         Chunk {
             bloom_filter: self.bloom_filter.take(),

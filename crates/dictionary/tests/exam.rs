@@ -116,7 +116,9 @@ fn numbers_get_the_same_indexes_whatever_bounds_are_given() {
     for bounds in [None, Some((-2i32 as u32, 5)), Some((0, 1)), Some((0, u32::MAX))] {
         let mut interner = NumberInterner::default();
         let mut indexes = Vec::new();
-        values.chunks(3).for_each(|values| interner.intern_all(values, bounds, &mut indexes));
+        for values in values.chunks(3) {
+            interner.intern_all(values, bounds, &mut indexes);
+        }
         assert_eq!((indexes, interner.entries().len()), (vec![0, 1, 0, 2, 1, 3], 4));
     }
 }
@@ -129,4 +131,50 @@ fn a_value_is_told_from_its_prefixes_at_every_length() {
         assert_eq!(interner.intern(&zeros[..len]), len as u32);
         assert_eq!(interner.intern_within(&zeros, 0..len), len as u32);
     }
+}
+
+/// The indexes that numbering `values` by first appearance gives.
+fn first_appearances<T: PartialEq>(values: &[T]) -> Vec<u32> {
+    let mut distinct = Vec::new();
+    let mut indexes = Vec::new();
+    for value in values {
+        if !distinct.contains(&value) {
+            distinct.push(value);
+        }
+        indexes.push(distinct.iter().position(|&known| known == value).unwrap() as u32);
+    }
+    indexes
+}
+
+#[test]
+fn any_numbers_are_numbered_by_first_appearance() {
+    lamella_exam::check_sized(50, 1000, |values: Vec<u8>| {
+        let values: Vec<_> = values.into_iter().map(|value| u64::from(value) << 50).collect();
+        let mut indexes = Vec::new();
+        NumberInterner::default().intern_all(&values, None, &mut indexes);
+        assert_eq!(indexes, first_appearances(&values));
+    });
+}
+
+#[test]
+fn any_views_are_numbered_by_their_values() {
+    lamella_exam::check_sized(20, 2000, |(lengths, share_views): (Vec<u8>, bool)| {
+        // Each value is a run of ones, so its length is all that tells it apart.
+        let ones = [1; 32];
+        let lengths: Vec<_> = lengths.into_iter().map(|len| usize::from(len % 32)).collect();
+        let view = |(position, &len): (usize, &usize)| {
+            let mut bytes = [0; 16];
+            bytes[0] = len as u8;
+            if len <= 12 {
+                bytes[4..4 + len].fill(1);
+            } else if !share_views {
+                bytes[8..].copy_from_slice(&(position as u64).to_le_bytes());
+            }
+            u128::from_le_bytes(bytes)
+        };
+        let views: Vec<_> = lengths.iter().enumerate().map(view).collect();
+        let mut indexes = Vec::new();
+        Interner::default().intern_views(&views, |view| &ones[..view as u8 as usize], &mut indexes);
+        assert_eq!(indexes, first_appearances(&lengths));
+    });
 }

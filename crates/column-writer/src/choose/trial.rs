@@ -21,7 +21,7 @@ const MOST_SAMPLE_BYTES: usize = 64 << 10;
 /// In a smaller chunk, trials of the compressor would cost more than the chunk itself.
 const LEAST_COMPRESSED_TRIAL: usize = 16 << 10;
 /// What a byte costs in time, to compress and to decompress, as a share of a byte in the file.
-const COMPRESSOR_TOLL: f64 = 0.02;
+const COMPRESSOR_TOLL: f64 = 0.01;
 
 /// How a chunk's pages are encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +99,23 @@ impl<'a> Trial<'a> {
             }
         }
         Ok((Plan::Dictionary { is_aligned }, Some(dictionary)))
+    }
+
+    /// Whether `dictionary`, which holds the page's indexes, now costs clearly more than doing
+    /// without it. The page has added `new_entries` to it.
+    pub fn has_outgrown(
+        mut self,
+        dictionary: &Dictionary,
+        is_aligned: bool,
+        new_entries: usize,
+    ) -> Result<bool, Error> {
+        let indexes = &dictionary.indexes[dictionary.indexes.len() - self.sample..];
+        let width = Plan::index_width(dictionary.index_width(), is_aligned);
+        let index_cost = self.index_cost(indexes, width)?;
+        let (_, direct_cost) = self.best_direct()?;
+        // An entry costs about what a value does, and new ones are likely to get rarer.
+        let entry_cost = 0.5 * direct_cost * new_entries as f64 / self.values.len() as f64;
+        Ok(direct_cost < 0.9 * (index_cost + entry_cost))
     }
 
     /// The encodings without a dictionary that may be chosen, quickest first.

@@ -79,5 +79,5 @@ fn a_chunk_keeps_nothing_of_the_one_before() {
     let second = chunk_of(1..2);
     assert_eq!(second.raw_pages()[0].1, b"\x03\0\0\0new");
     assert_eq!(second.meta_data().statistics.unwrap().max_value, Some(&b"new"[..]));
-    assert_eq!(chunk_of(2..2).bytes, []);
+    assert!(chunk_of(2..2).bytes.is_empty());
 }

@@ -38,10 +38,21 @@ fn each_page_of_numbers_has_its_rows_and_states_their_bounds() {
             let rows = rest.split_off(..page.definition.len()).unwrap();
             let stored = |value: &i64| value.to_le_bytes().to_vec();
             assert!(rows.len() <= settings(choices).page_rows);
-            assert!(page.definition.iter().map(|&level| level == 1).eq(rows.iter().map(Option::is_some)));
+            assert!(
+                page.definition
+                    .iter()
+                    .map(|&level| level == 1)
+                    .eq(rows.iter().map(Option::is_some))
+            );
             assert_eq!(page.values, rows.iter().flatten().map(stored).collect::<Vec<_>>());
-            assert_eq!(index.min_values[number], rows.iter().flatten().min().map_or(vec![], stored));
-            assert_eq!(index.max_values[number], rows.iter().flatten().max().map_or(vec![], stored));
+            assert_eq!(
+                index.min_values[number],
+                rows.iter().flatten().min().map_or(vec![], stored)
+            );
+            assert_eq!(
+                index.max_values[number],
+                rows.iter().flatten().max().map_or(vec![], stored)
+            );
         }
         assert!(rest.is_empty());
     });
@@ -55,10 +66,15 @@ fn byte_arrays_in_any_layout_are_stored_bounded_and_in_the_filter() {
         let expected: Vec<_> = rows.iter().flatten().copied().collect();
         let offsets = BinaryArray::from(rows.clone());
         let keys = (0..rows.len() as i32).collect();
-        let dictionary = DictionaryArray::<Int32Type>::new(keys, std::sync::Arc::new(offsets.clone()));
+        let dictionary =
+            DictionaryArray::<Int32Type>::new(keys, std::sync::Arc::new(offsets.clone()));
         for chunk in [
             StoredChunk::write(offsets, settings(choices), step(choices)),
-            StoredChunk::write(BinaryViewArray::from(rows.clone()), settings(choices), step(choices)),
+            StoredChunk::write(
+                BinaryViewArray::from(rows.clone()),
+                settings(choices),
+                step(choices),
+            ),
             StoredChunk::write(dictionary, settings(choices), step(choices)),
         ] {
             let pages = chunk.data_pages();
@@ -67,7 +83,9 @@ fn byte_arrays_in_any_layout_are_stored_bounded_and_in_the_filter() {
             let statistics = chunk.meta_data().statistics.unwrap_or_default();
             for value in &expected {
                 assert!(filter.may_contain(value));
-                assert!((statistics.min_value.unwrap()..=statistics.max_value.unwrap()).contains(value));
+                assert!(
+                    (statistics.min_value.unwrap()..=statistics.max_value.unwrap()).contains(value)
+                );
             }
         }
     });

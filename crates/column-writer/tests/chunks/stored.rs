@@ -8,7 +8,7 @@ use lamella_arrow_mapping::to_parquet;
 use lamella_column_writer::{ChunkSummary, ColumnWriter, Leaf, Settings, Workspace, flatten};
 use lamella_compression::Compression;
 use lamella_file_metadata::ColumnMetaData;
-use lamella_page_header::{Encoding, PageHeader, Thrift, checksum};
+use lamella_page_header::{Encoding, PageHeader, checksum};
 use lamella_rle_hybrid::BitWidth;
 use lamella_schema::{PhysicalType, Schema};
 

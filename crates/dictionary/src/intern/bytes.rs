@@ -1,16 +1,24 @@
-use std::hash::BuildHasher;
+//! A dictionary of byte strings.
+//!
+//! A string of up to 12 bytes is looked up as an Arrow view: its length and its bytes in 128 bits.
+//! A longer one is hashed and compared byte by byte.
+
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::table::Table;
-use super::{grow, next_index};
+use super::entries::Entries;
+use super::index::append_slots;
+use super::table::{BLOCK, Table};
 
 /// The longest value that a view holds in itself.
 const INLINE: usize = 12;
-/// Up to this many entries, equal views are likely to be met again soon.
-const FEW_ENTRIES: usize = 64;
+/// In fewer views than this, remembering those of long values does not pay.
+const LEAST_REMEMBERED_VIEWS: usize = 1024;
+/// The most views that are remembered.
+const MOST_REMEMBERED_VIEWS: usize = 2048;
 
 /// For each length, the bytes of a view that hold the value.
 static VALUE_BYTES: [u128; INLINE + 1] = {
@@ -23,39 +31,60 @@ static VALUE_BYTES: [u128; INLINE + 1] = {
     masks
 };
 
+/// A view as a key. Two halves need less alignment than one `u128`, so a table's slots are smaller.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+struct ViewKey(u64, u64);
+
+impl ViewKey {
+    #[inline(always)]
+    fn of(view: u128) -> Self {
+        Self(view as u64, (view >> 64) as u64)
+    }
+}
+
+impl PartialEq for ViewKey {
+    /// Both halves are always compared, so that there is no branch.
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        (self.0 ^ other.0) | (self.1 ^ other.1) == 0
+    }
+}
+
+impl Hash for ViewKey {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.0);
+        hasher.write_u64(self.1);
+    }
+}
+
+/// A long value in the hash table.
+#[derive(Clone, Copy, Debug)]
+struct LongEntry {
+    index: u32,
+    /// Kept so that the table can grow without reading the values again.
+    hash: u32,
+}
+
+impl LongEntry {
+    /// The table takes a slot from the low bits of a hash, and a tag from the high ones.
+    #[inline(always)]
+    fn table_hash(hash: u32) -> u64 {
+        u64::from(hash) << 32 | u64::from(hash)
+    }
+}
+
 /// Builds a dictionary of byte strings.
 #[derive(Clone, Debug, Default)]
 pub struct Interner {
-    /// Keyed by the halves of the view.
-    short: Table<(u64, u64)>,
-    long: HashTable<u32>,
+    short: Table<ViewKey>,
+    long: HashTable<LongEntry>,
     hasher: RandomState,
     entries: Entries,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Entries {
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
-}
-
-impl Entries {
-    #[inline]
-    fn range(&self, index: usize) -> Range<usize> {
-        let start = if index == 0 { 0 } else { self.ends[index - 1] };
-        start..self.ends[index]
-    }
-
-    #[inline]
-    fn get(&self, index: usize) -> &[u8] {
-        &self.bytes[self.range(index)]
-    }
-
-    fn push(&mut self, value: &[u8]) -> u32 {
-        self.bytes.extend_from_slice(value);
-        self.ends.push(self.bytes.len());
-        next_index(self.ends.len() - 1)
-    }
+    /// Whether the last two long values were the same.
+    is_in_run: bool,
+    /// The long value that was asked for last.
+    last_long: u32,
 }
 
 impl Interner {
@@ -81,7 +110,8 @@ impl Interner {
             padded[..len].copy_from_slice(&bytes[range]);
             padded
         });
-        self.intern_short(u128::from_le_bytes(wide) << 32 & VALUE_BYTES[len] | len as u128)
+        let value = (u128::from_le_bytes(wide) << 32) & VALUE_BYTES[len];
+        self.intern_short(value | len as u128)
     }
 
     /// Appends the index of each of `views`, which are as in Arrow: a 32-bit length, then up to 12
@@ -92,60 +122,102 @@ impl Interner {
         find: impl Fn(u128) -> &'a [u8],
         indexes: &mut Vec<u32>,
     ) {
-        let pairs = views.iter().zip(grow(indexes, views.len()));
-        if self.long.is_empty() || self.len() > FEW_ENTRIES || views.len() < 1024 {
-            return pairs.for_each(|(&view, index)| *index = self.intern_view(view, &find));
+        let mut misses = [0; BLOCK];
+        let indexes = append_slots(indexes, views.len());
+        let mut blocks = views.chunks(BLOCK).zip(indexes.chunks_mut(BLOCK));
+        let mut may_remember = views.len() >= LEAST_REMEMBERED_VIEWS;
+        while let Some((views, indexes)) = blocks.next() {
+            let keys = views.iter().map(|&view| ViewKey::of(view));
+            let mut long_values = 0;
+            for &miss in self.short.look_up_all(keys, indexes, &mut misses) {
+                let view = views[usize::from(miss)];
+                long_values += usize::from(view as u32 as usize > INLINE);
+                indexes[usize::from(miss)] = self.intern_view(view, &find);
+            }
+            if may_remember && long_values >= BLOCK / 8 {
+                may_remember = false;
+                self.intern_repeating_views(&mut blocks, &find);
+            }
         }
-        // Views that came out of a dictionary repeat bit for bit, so the long ones too can be
-        // known by sight. Those that do not repeat soon fill the table.
-        let mut seen = Table::default();
-        let mut count = 0;
-        for (&view, index) in pairs {
-            *index = match count > 2 * FEW_ENTRIES {
-                true => self.intern_view(view, &find),
-                false => seen.index(halves(view), || {
-                    count += 1;
-                    self.intern_view(view, &find)
-                }),
-            };
+    }
+
+    /// Takes `blocks` for as long as their views repeat bit for bit, as those do that came out of a
+    /// dictionary. A long value can then be known without reading it.
+    fn intern_repeating_views<'a, 'b>(
+        &mut self,
+        blocks: &mut impl Iterator<Item = (&'b [u128], &'b mut [u32])>,
+        find: impl Fn(u128) -> &'a [u8],
+    ) {
+        let mut remembered = Table::default();
+        let mut misses = [0; BLOCK];
+        for (views, indexes) in blocks {
+            let known = remembered.len();
+            let keys = views.iter().map(|&view| ViewKey::of(view));
+            for &miss in remembered.look_up_all(keys, indexes, &mut misses) {
+                let view = views[usize::from(miss)];
+                indexes[usize::from(miss)] =
+                    remembered.index(ViewKey::of(view), || self.intern_view(view, &find));
+            }
+            let are_mostly_new = remembered.len() - known > BLOCK * 3 / 4;
+            if are_mostly_new || remembered.len() > MOST_REMEMBERED_VIEWS {
+                break;
+            }
         }
     }
 
     #[inline(always)]
     fn intern_view<'a>(&mut self, view: u128, find: impl Fn(u128) -> &'a [u8]) -> u32 {
-        match view as u32 as usize {
-            ..=INLINE => self.intern_short(view),
-            _ => self.intern_long(find(view)),
+        if view as u32 as usize <= INLINE {
+            self.intern_short(view)
+        } else {
+            self.intern_long(find(view))
         }
     }
 
     #[inline(always)]
     fn intern_short(&mut self, view: u128) -> u32 {
         let entries = &mut self.entries;
-        let add = move || entries.push(&view.to_le_bytes()[4..][..view as u32 as usize]);
-        self.short.index(halves(view), add)
+        let len = view as u32 as usize;
+        self.short.index(ViewKey::of(view), move || entries.push(&view.to_le_bytes()[4..][..len]))
     }
 
     fn intern_long(&mut self, value: &[u8]) -> u32 {
-        let Self { long, hasher, entries, .. } = self;
-        let hash = hasher.hash_one(value);
-        if let Some(&index) = long.find(hash, |&index| entries.get(index as usize) == value) {
-            return index;
+        // Within a run of one value, comparing it is enough.
+        if self.is_in_run && self.entries.get(self.last_long as usize) == value {
+            return self.last_long;
         }
-        let index = entries.push(value);
-        long.insert_unique(hash, index, |&index| hasher.hash_one(entries.get(index as usize)));
+        let index = self.hash_long(value);
+        self.is_in_run = index == self.last_long;
+        self.last_long = index;
         index
     }
 
-    /// Makes room for `count` more entries of over 12 bytes, so that none has to be hashed twice.
-    pub fn reserve_long(&mut self, count: usize) {
+    #[inline(always)]
+    fn hash_long(&mut self, value: &[u8]) -> u32 {
         let Self { long, hasher, entries, .. } = self;
-        long.reserve(count, |&index| hasher.hash_one(entries.get(index as usize)));
+        let mut hasher = hasher.build_hasher();
+        hasher.write(value);
+        let hash = hasher.finish() as u32;
+        let table_hash = LongEntry::table_hash(hash);
+        let is_equal =
+            |entry: &LongEntry| entry.hash == hash && entries.get(entry.index as usize) == value;
+        if let Some(entry) = long.find(table_hash, is_equal) {
+            return entry.index;
+        }
+        let index = entries.push(value);
+        let rehash = |entry: &LongEntry| LongEntry::table_hash(entry.hash);
+        long.insert_unique(table_hash, LongEntry { index, hash }, rehash);
+        index
+    }
+
+    /// Makes room for `count` more entries of over 12 bytes.
+    pub fn reserve_long(&mut self, count: usize) {
+        self.long.reserve(count, |entry| LongEntry::table_hash(entry.hash));
     }
 
     /// The distinct values, in the order of their indexes.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = &[u8]> {
-        (0..self.len()).map(|index| self.entries.get(index))
+        (0..self.entries.len()).map(|index| self.entries.get(index))
     }
 
     /// The value that has `index`.
@@ -172,14 +244,4 @@ impl Interner {
     pub fn bytes(&self) -> &[u8] {
         &self.entries.bytes
     }
-
-    #[inline]
-    fn len(&self) -> usize {
-        self.entries.ends.len()
-    }
-}
-
-#[inline(always)]
-fn halves(view: u128) -> (u64, u64) {
-    (view as u64, (view >> 64) as u64)
 }
