@@ -23,6 +23,8 @@ pub(crate) struct ChunkEncoding {
     pub measured: usize,
     /// How many entries the dictionary had when it was last tried against the other encodings.
     pub tried_entries: usize,
+    /// How many pages in a row the dictionary has lost such a trial.
+    pub lost_trials: usize,
     /// Kept to the end of the chunk, even once pages stop using it.
     pub dictionary: Option<Dictionary>,
     /// What looking ahead found, if the dictionary was started for long values.

@@ -25,6 +25,8 @@ use crate::workspace::Workspace;
 const FIRST_CHUNK_PAGES: usize = 4;
 /// A smaller dictionary is not tried again as it grows.
 const LEAST_RETRIED_ENTRIES: usize = 4096;
+/// The page on which a dictionary doubles is seldom a typical one, so one lost trial is not enough.
+const LOST_TRIALS_TO_GIVE_UP: usize = 4;
 
 /// Encodes one column. It holds one open page, and the finished pages of one chunk.
 ///
@@ -219,7 +221,7 @@ impl ColumnWriter {
         workspace: &mut Workspace,
     ) -> Result<bool, Error> {
         let values = self.page.values.as_slice();
-        let ChunkEncoding { plan, dictionary, tried_entries, .. } = &mut self.encoding;
+        let ChunkEncoding { plan, dictionary, tried_entries, lost_trials, .. } = &mut self.encoding;
         let (Some(Plan::Dictionary { is_aligned }), Some(dictionary)) = (*plan, dictionary) else {
             return Ok(false);
         };
@@ -227,10 +229,15 @@ impl ColumnWriter {
         if !is_due || values.len() == 0 || self.settings.dictionary.is_some() {
             return Ok(false);
         }
-        *tried_entries = dictionary.len();
         let trial =
             Trial::new(values, self.physical_type, self.chunk_rows, &self.settings, workspace);
-        trial.has_outgrown(dictionary, is_aligned, dictionary.len() - old_entries)
+        if trial.has_outgrown(dictionary, is_aligned, dictionary.len() - old_entries)? {
+            *lost_trials += 1;
+        } else {
+            *lost_trials = 0;
+            *tried_entries = dictionary.len();
+        }
+        Ok(*lost_trials == LOST_TRIALS_TO_GIVE_UP)
     }
 
     /// Sets aside, uncompressed, the pages that [`write`](Self::write) finishes from now on. This

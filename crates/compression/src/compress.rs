@@ -55,21 +55,29 @@ fn levels(codec: Codec) -> Option<RangeInclusive<i32>> {
 }
 
 fn bad_level(codec: Codec, levels: Option<RangeInclusive<i32>>) -> Error {
-    levels.map_or(Error::NoLevels(codec), |levels| Error::Level { codec, levels })
+    match levels {
+        Some(levels) => Error::Level { codec, levels },
+        None => Error::NoLevels(codec),
+    }
 }
 
 impl FromStr for Compression {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let (name, level) = text.split_once(':').map_or((text, None), |(n, l)| (n, Some(l)));
+        let (name, level) = match text.split_once(':') {
+            Some((name, level)) => (name, Some(level)),
+            None => (text, None),
+        };
         let codec = match name.trim().to_ascii_uppercase().replace('-', "_").as_str() {
             "NONE" => Codec::Uncompressed,
-            // As in pyarrow and Polars, where nobody means the deprecated codec by it.
+            // In pyarrow and Polars too, "lz4" means LZ4_RAW and not the deprecated codec.
             "LZ4" => Codec::Lz4Raw,
             "ZSTANDARD" => Codec::Zstd,
-            upper => (Codec::ALL.into_iter().find(|codec| codec.name() == upper))
-                .ok_or_else(|| Error::UnknownName(name.to_owned()))?,
+            upper => match Codec::ALL.into_iter().find(|codec| codec.name() == upper) {
+                Some(codec) => codec,
+                None => return Err(Error::UnknownName(name.to_owned())),
+            },
         };
         let level = level.map(|level| level.trim().parse()).transpose();
         Self::new(codec, level.map_err(|_| bad_level(codec, levels(codec)))?)
@@ -190,7 +198,8 @@ impl Compressor {
         let start = output.len() as u64;
         let mut end = io::Cursor::new(output);
         end.set_position(start);
-        context.compress_to_buffer(input, &mut end).map(drop)
+        context.compress_to_buffer(input, &mut end)?;
+        Ok(())
     }
 }
 
@@ -226,5 +235,6 @@ fn gzip(level: i32, input: &[u8], output: &mut Vec<u8>) -> io::Result<()> {
 fn brotli(quality: i32, mut input: &[u8], output: &mut Vec<u8>) -> io::Result<()> {
     let size_hint = input.len();
     let params = brotli::enc::BrotliEncoderParams { quality, size_hint, ..Default::default() };
-    brotli::BrotliCompress(&mut input, output, &params).map(drop)
+    brotli::BrotliCompress(&mut input, output, &params)?;
+    Ok(())
 }

@@ -1,8 +1,11 @@
+//! Reading indexes, and looking them up.
+
 use bytemuck::Pod;
 use lamella_kernels::{Bitmap, OutOfRange, fill, gather};
 use lamella_rle_hybrid::{self as hybrid, BitWidth, Value};
 
-use crate::{Error, IndexSet};
+use crate::error::Error;
+use crate::set::IndexSet;
 
 /// Indexes unpacked at a time, so that they are still in the L1 cache when they are looked up.
 const BLOCK: usize = 1024;
@@ -15,6 +18,7 @@ pub struct Decoder<B> {
     pub(crate) runs: hybrid::Decoder<AfterWidth<B>>,
 }
 
+/// The input without its first byte, which is the bit width.
 #[derive(Clone, Debug)]
 pub(crate) struct AfterWidth<B>(B);
 
@@ -28,10 +32,12 @@ impl<B: AsRef<[u8]>> AsRef<[u8]> for AfterWidth<B> {
 impl<B: AsRef<[u8]>> Decoder<B> {
     /// A decoder at the first index. Empty input holds no indexes, as in a page of nulls.
     pub fn new(input: B) -> Result<Self, Error> {
-        // Not width 0, at which no bytes would read as any number of zeros.
+        // Empty input gets width 1. At width 0 it would read as any number of zeros.
         let bits = input.as_ref().first().copied().unwrap_or(1);
-        let width =
-            BitWidth::new(bits.into()).filter(|_| bits <= 32).ok_or(Error::BitWidth(bits))?;
+        let width = match BitWidth::new(bits.into()) {
+            Some(width) if bits <= 32 => width,
+            _ => return Err(Error::BitWidth(bits)),
+        };
         Ok(Self { runs: hybrid::Decoder::new(AfterWidth(input), width) })
     }
 
@@ -68,7 +74,8 @@ impl<B: AsRef<[u8]>> Decoder<B> {
                 gather(width, dictionary, &scratch[..count], now)
                     .map_err(|OutOfRange(index)| out_of_range(index))?;
             }
-            (out, left) = (later, left - count);
+            out = later;
+            left -= count;
         }
         Ok(())
     }

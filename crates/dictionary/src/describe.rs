@@ -2,7 +2,8 @@
 
 use lamella_spans::Spans;
 
-use crate::{Decoder, Error};
+use crate::decode::Decoder;
+use crate::error::Error;
 
 /// Adds the bit width and the runs that hold the wanted indexes, of `count` in all, to `spans`.
 pub fn describe(input: &[u8], count: usize, spans: &mut Spans) -> Result<(), Error> {

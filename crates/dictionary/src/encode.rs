@@ -1,3 +1,5 @@
+//! Writing indexes.
+
 use lamella_rle_hybrid::{self as hybrid, BitWidth};
 
 /// Appends `indexes` to `out`, at the least width that holds them.

@@ -1,3 +1,5 @@
+//! What can be wrong with indexes.
+
 /// Bytes that are not indexes into the dictionary.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

@@ -9,18 +9,16 @@ pub struct IndexSet {
     form: Form,
 }
 
-/// From the cheapest test to the dearest.
+/// The ways to test an index, from the quickest to the slowest.
 #[derive(Clone, Debug)]
 enum Form {
+    /// All the entries, or none.
     Constant(bool),
     /// The indexes from `start` to `start + span`, which may wrap around past the largest integer.
-    Stretch {
-        start: u32,
-        span: u32,
-    },
+    Range { start: u32, span: u32 },
     /// A bit for each of at most 32 entries.
     Word(u32),
-    /// Its length is a power of two, so that a mask stands in for the bounds check.
+    /// A byte for each entry. The length is a power of two, so that a mask stands in for the bounds check.
     Table(Vec<u8>),
 }
 
@@ -29,7 +27,7 @@ impl IndexSet {
     pub fn new(members: Bits<'_>) -> Self {
         let entries = members.len();
         let count = members.count_ones();
-        let stretch = |start: usize, len: usize| Form::Stretch {
+        let range = |start: usize, len: usize| Form::Range {
             start: start as u32,
             span: (len as u32).wrapping_sub(1),
         };
@@ -38,9 +36,10 @@ impl IndexSet {
         let form = match members.first_one() {
             None => Form::Constant(false),
             Some(_) if gap == 0 => Form::Constant(true),
-            Some(first) if members.last_one() == Some(first + count - 1) => stretch(first, count),
+            Some(first) if members.last_one() == Some(first + count - 1) => range(first, count),
+            // All but one range is a range that starts after the gap and wraps around.
             _ if members.slice(before_gap..before_gap + gap).count_ones() == 0 => {
-                stretch(before_gap + gap, gap.wrapping_neg())
+                range(before_gap + gap, gap.wrapping_neg())
             }
             _ if entries <= 32 => Form::Word(members.words().next().unwrap_or(0) as u32),
             _ => {
@@ -71,7 +70,7 @@ impl IndexSet {
     pub fn contains(&self, index: u32) -> bool {
         match self.form {
             Form::Constant(all) => all,
-            Form::Stretch { start, span } => in_stretch(start, span, index),
+            Form::Range { start, span } => in_range(start, span, index),
             Form::Word(word) => in_word(word, index),
             Form::Table(ref table) => table[index as usize & (table.len() - 1)] != 0,
         }
@@ -82,10 +81,10 @@ impl IndexSet {
         self.mark_any(indexes, out);
     }
 
-    /// The same for a dictionary of at most 256 entries, with four times as many in a vector.
+    /// [`mark`](Self::mark) for a dictionary of at most 256 entries, whose indexes fit a byte.
     pub(crate) fn mark_bytes(&self, indexes: &[u8], out: &mut Bitmap) {
         match self.form {
-            Form::Stretch { start, span } => {
+            Form::Range { start, span } => {
                 test_each(indexes, |index| index.wrapping_sub(start as u8) <= span as u8, out);
             }
             _ => self.mark_any(indexes, out),
@@ -96,8 +95,8 @@ impl IndexSet {
     fn mark_any<T: Copy + Into<u32>>(&self, indexes: &[T], out: &mut Bitmap) {
         match self.form {
             Form::Constant(all) => out.push_repeated(all, indexes.len()),
-            Form::Stretch { start, span } => {
-                test_each(indexes, |index| in_stretch(start, span, index.into()), out);
+            Form::Range { start, span } => {
+                test_each(indexes, |index| in_range(start, span, index.into()), out);
             }
             Form::Word(word) => test_each(indexes, |index| in_word(word, index.into()), out),
             Form::Table(ref table) => {
@@ -110,7 +109,7 @@ impl IndexSet {
 }
 
 #[inline(always)]
-fn in_stretch(start: u32, span: u32, index: u32) -> bool {
+fn in_range(start: u32, span: u32, index: u32) -> bool {
     index.wrapping_sub(start) <= span
 }
 

@@ -36,3 +36,17 @@ fn long_values_get_a_large_dictionary_only_if_they_repeat() {
     assert_eq!(chosen(200, Some(1 << 20)), [RleDictionary, Plain]);
     assert_eq!(chosen(500, None), [Plain]);
 }
+
+#[test]
+fn a_dictionary_is_given_up_once_plain_pages_compress_better() {
+    let mut random = Random::new(2);
+    let few_then_counting = (0..60_000).map(|row| match row {
+        ..4000 => random.below(16) as i64 * 0x1234_5678_9ABC,
+        _ => row,
+    });
+    let settings = Settings { page_rows: 4000, ..Settings::default() };
+    let chunk = StoredChunk::write(Int64Array::from_iter_values(few_then_counting), settings, 4000);
+    let counts = chunk.meta_data().encoding_stats.unwrap();
+    let data_pages: Vec<_> = counts[1..].iter().map(|it| (it.encoding, it.count)).collect();
+    assert_eq!(data_pages, [(RleDictionary, 6), (Plain, 9)]);
+}

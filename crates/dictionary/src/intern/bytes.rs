@@ -11,7 +11,7 @@ use hashbrown::HashTable;
 
 use super::entries::Entries;
 use super::index::append_slots;
-use super::table::{BLOCK, Table};
+use super::table::{BLOCK, Table, fill_vacancies};
 
 /// The longest value that a view holds in itself.
 const INLINE: usize = 12;
@@ -122,17 +122,17 @@ impl Interner {
         find: impl Fn(u128) -> &'a [u8],
         indexes: &mut Vec<u32>,
     ) {
-        let mut misses = [0; BLOCK];
         let indexes = append_slots(indexes, views.len());
         let mut blocks = views.chunks(BLOCK).zip(indexes.chunks_mut(BLOCK));
         let mut may_remember = views.len() >= LEAST_REMEMBERED_VIEWS;
         while let Some((views, indexes)) = blocks.next() {
             let keys = views.iter().map(|&view| ViewKey::of(view));
             let mut long_values = 0;
-            for &miss in self.short.look_up_all(keys, indexes, &mut misses) {
-                let view = views[usize::from(miss)];
-                long_values += usize::from(view as u32 as usize > INLINE);
-                indexes[usize::from(miss)] = self.intern_view(view, &find);
+            if self.short.look_up_all(keys, indexes) {
+                fill_vacancies(views, indexes, |view| {
+                    long_values += usize::from(view as u32 as usize > INLINE);
+                    self.intern_view(view, &find)
+                });
             }
             if may_remember && long_values >= BLOCK / 8 {
                 may_remember = false;
@@ -149,14 +149,13 @@ impl Interner {
         find: impl Fn(u128) -> &'a [u8],
     ) {
         let mut remembered = Table::default();
-        let mut misses = [0; BLOCK];
         for (views, indexes) in blocks {
             let known = remembered.len();
             let keys = views.iter().map(|&view| ViewKey::of(view));
-            for &miss in remembered.look_up_all(keys, indexes, &mut misses) {
-                let view = views[usize::from(miss)];
-                indexes[usize::from(miss)] =
-                    remembered.index(ViewKey::of(view), || self.intern_view(view, &find));
+            if remembered.look_up_all(keys, indexes) {
+                fill_vacancies(views, indexes, |view| {
+                    remembered.index(ViewKey::of(view), || self.intern_view(view, &find))
+                });
             }
             let are_mostly_new = remembered.len() - known > BLOCK * 3 / 4;
             if are_mostly_new || remembered.len() > MOST_REMEMBERED_VIEWS {

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::index::{VACANT, append_slots, next_index};
-use super::table::{BLOCK, Table};
+use super::table::{BLOCK, Table, fill_vacancies};
 
 /// The widest range of integers that is looked up without hashing.
 const WIDEST_WINDOW: u64 = 1 << 17;
@@ -44,10 +44,9 @@ impl<T: Copy + Default + Eq + Hash + Into<u64>> NumberInterner<T> {
     }
 
     fn intern_by_hash(&mut self, values: &[T], indexes: &mut [u32]) {
-        let mut misses = [0; BLOCK];
         for (values, indexes) in values.chunks(BLOCK).zip(indexes.chunks_mut(BLOCK)) {
-            for &miss in self.table.look_up_all(values.iter().copied(), indexes, &mut misses) {
-                indexes[usize::from(miss)] = self.intern(values[usize::from(miss)]);
+            if self.table.look_up_all(values.iter().copied(), indexes) {
+                fill_vacancies(values, indexes, |value| self.intern(value));
             }
         }
     }

@@ -9,7 +9,7 @@ use super::index::VACANT;
 
 /// Up to this many slots a table stays nearly empty, so that few keys are out of their own slot.
 const SPARSE_SLOTS: usize = 1 << 13;
-/// How many keys [`Table::look_up_all`] takes at once. A position among them fits a byte.
+/// How many keys to give [`Table::look_up_all`] at once.
 pub(super) const BLOCK: usize = 256;
 
 #[derive(Clone, Debug)]
@@ -42,29 +42,23 @@ impl<K: Copy + Default + Eq + Hash> Table<K> {
         }
     }
 
-    /// Fills in the index of each of up to [`BLOCK`] `keys` that is in its own slot. Returns the
-    /// positions of the others, which are left for [`index`](Self::index).
+    /// Fills in the index of each of `keys` that is in its own slot. The others get [`VACANT`], and
+    /// are left for [`index`](Self::index). Says whether there are any.
     ///
     /// The loop has no branch on the data. So no time is lost to wrong guesses, and the processor
     /// can wait for many slots at once.
     #[inline(always)]
-    pub fn look_up_all<'a>(
-        &self,
-        keys: impl Iterator<Item = K>,
-        indexes: &mut [u32],
-        misses: &'a mut [u8; BLOCK],
-    ) -> &'a [u8] {
+    pub fn look_up_all(&self, keys: impl Iterator<Item = K>, indexes: &mut [u32]) -> bool {
         let mask = self.slots.len() - 1;
         let slots = &self.slots[..=mask];
         let hasher = self.hasher.clone();
-        let mut count = 0;
-        for (position, (key, index)) in keys.zip(indexes).enumerate() {
+        let mut greatest = 0;
+        for (key, index) in keys.zip(indexes) {
             let (found, found_index) = slots[hasher.hash_one(key) as usize & mask];
             *index = select_unpredictable(found == key, found_index, VACANT);
-            misses[count % BLOCK] = position as u8;
-            count += usize::from(*index == VACANT);
+            greatest = greatest.max(*index);
         }
-        &misses[..count]
+        greatest == VACANT
     }
 
     /// Where `key` is, or would go.
@@ -104,6 +98,27 @@ impl<K: Copy + Default + Eq + Hash> Table<K> {
                 let place = self.place(key);
                 self.slots[place] = (key, index);
             }
+        }
+    }
+}
+
+/// Replaces each index that [`Table::look_up_all`] left vacant with what `intern` makes of its key.
+#[inline(always)]
+pub(super) fn fill_vacancies<K: Copy>(
+    keys: &[K],
+    indexes: &mut [u32],
+    mut intern: impl FnMut(K) -> u32,
+) {
+    for (keys, indexes) in keys.chunks(64).zip(indexes.chunks_mut(64)) {
+        // Going by a mask costs one wrong guess for each 64 keys, and not one for each vacancy.
+        let mut vacancies = 0u64;
+        for (position, &index) in indexes.iter().enumerate() {
+            vacancies |= u64::from(index == VACANT) << position;
+        }
+        while vacancies != 0 {
+            let position = vacancies.trailing_zeros() as usize;
+            indexes[position] = intern(keys[position]);
+            vacancies &= vacancies - 1;
         }
     }
 }

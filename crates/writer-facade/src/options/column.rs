@@ -27,7 +27,8 @@ macro_rules! with_column_options {
             unused_categories: bool,
             /// The most rows in a page: 32,768.
             page_rows: usize,
-            /// The most bytes in a page of several rows, before encoding: 1 MiB.
+            /// The most bytes in a page of several rows, before encoding: 1 MiB, or half that in a
+            /// file with over 32 columns of text or bytes.
             page_bytes: usize,
             /// The layout of data pages: version 1.
             page_version: PageVersion,

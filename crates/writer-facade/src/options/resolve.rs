@@ -11,6 +11,10 @@ use crate::error::{Error, Result};
 
 /// A page and a dictionary must stay under 2 GiB even when they overshoot their limits.
 const MOST_BYTES: usize = 512 << 20;
+/// Open pages count toward a row group's size before they are compressed. With more columns of byte
+/// arrays than this, pages of the usual size would fill much of it.
+const MANY_TEXT_COLUMNS: usize = 32;
+const SMALLER_PAGE_BYTES: usize = 512 << 10;
 /// For a Bloom filter that is taken over from a model, since files do not record their rates.
 const USUAL_FALSE_POSITIVE_RATE: f64 = 0.01;
 
@@ -39,9 +43,14 @@ impl RowGroupLimits {
 
 /// The settings of each column of `layout`.
 pub(crate) fn column_settings(options: &Options, layout: &ParquetLayout) -> Result<Vec<Settings>> {
+    let mut all_columns = options.all_columns;
+    let is_text = |column: &Column<'_>| column.physical_type() == PhysicalType::ByteArray;
+    if layout.schema.columns().filter(is_text).count() > MANY_TEXT_COLUMNS {
+        all_columns.page_bytes.get_or_insert(SMALLER_PAGE_BYTES);
+    }
     let mut chosen = Vec::with_capacity(layout.origins.len());
     for (column, origin) in layout.schema.columns().zip(&layout.origins) {
-        let of_file = suited_to(options.all_columns, column, origin);
+        let of_file = suited_to(all_columns, column, origin);
         chosen.push(of_file.or(from_models(options, origin)));
     }
 

@@ -55,7 +55,7 @@ impl OutputOptions {
         Ok(OutputFile { file, name, path: path.into(), target, len: 0, written_back: 0 })
     }
 
-    fn create_temporary(&self, target: &Target) -> io::Result<(File, Option<TemporaryName>)> {
+    fn create_temporary(&self, target: &Target) -> io::Result<(File, Name)> {
         let mut options = File::options();
         options.write(true).create_new(true);
         #[cfg(unix)]
@@ -67,12 +67,12 @@ impl OutputOptions {
             };
             #[cfg(target_os = "linux")]
             if let Some(file) = linux::create_unnamed(target.folder(), mode) {
-                return Ok((file, None));
+                return Ok((file, Name::None));
             }
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
         }
         let (file, name) = TemporaryName::new(target, |name| options.open(name))?;
-        Ok((file, Some(name)))
+        Ok((file, Name::Temporary(name)))
     }
 }
 
@@ -91,14 +91,23 @@ impl OutputOptions {
 #[must_use = "the file does not appear until `commit` is called"]
 pub struct OutputFile {
     file: File,
-    /// `None` for a file without a name, and once it is committed.
-    name: Option<TemporaryName>,
+    name: Name,
     /// As the caller gave it.
     path: PathBuf,
     target: Target,
     len: u64,
     /// How many of its bytes the disk has been asked to write.
     written_back: u64,
+}
+
+/// What an output file is called on the disk.
+#[derive(Debug)]
+enum Name {
+    #[cfg(target_os = "linux")]
+    None,
+    Temporary(TemporaryName),
+    /// It has been committed.
+    Final,
 }
 
 impl OutputFile {
@@ -129,9 +138,11 @@ impl OutputFile {
 
     /// Gives the file its name.
     pub(crate) fn publish(&mut self) -> io::Result<()> {
-        match self.name.take() {
-            Some(name) => name.rename_to(&self.target)?,
-            None => self.link()?,
+        match std::mem::replace(&mut self.name, Name::Final) {
+            #[cfg(target_os = "linux")]
+            Name::None => self.link()?,
+            Name::Temporary(name) => name.rename_to(&self.target)?,
+            Name::Final => {}
         }
         // The file is whole and in place by now, and not every system can sync a folder.
         let _ = File::open(self.target.folder()).and_then(|folder| folder.sync_all());
@@ -151,11 +162,6 @@ impl OutputFile {
             }
             outcome => outcome,
         }
-    }
-
-    #[cfg(not(target_os = "linux"))]
-    fn link(&self) -> io::Result<()> {
-        unreachable!("only on Linux is a file without a name")
     }
 }
 
