@@ -108,7 +108,9 @@ impl ColumnWriter {
                 self.page.weight += weight;
                 rows.start += count;
             }
-            if count < offered || count >= spare_rows || weight >= spare_bytes {
+            // Among values of very different sizes, fewer rows may have been taken than would fit.
+            let is_nearly_full = self.page.weight >= self.settings.page_bytes / 8 * 7;
+            if (count < offered && is_nearly_full) || count >= spare_rows || weight >= spare_bytes {
                 self.end_page(false, workspace)?;
             }
         }
@@ -305,7 +307,9 @@ fn rows_that_fit(leaf: &Leaf, rows: Range<usize>, room: usize) -> (usize, usize)
         weight = leaf.weight(rows.start..rows.start + count);
     }
     while weight > room && count > 1 {
-        count = ((count as u128 * room as u128 / weight as u128) as usize).max(1);
+        let in_proportion = (count as u128 * room as u128 / weight as u128) as usize;
+        // One vast row would otherwise leave hardly any of the small ones before it.
+        count = in_proportion.max(count / 2);
         weight = leaf.weight(rows.start..rows.start + count);
     }
     (count, weight)

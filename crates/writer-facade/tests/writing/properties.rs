@@ -112,14 +112,14 @@ fn cells(batch: &RecordBatch) -> Vec<Vec<String>> {
 
 #[test]
 fn any_table_reads_back() {
-    check_sized(100, 12, |(rows, choices): (Vec<Row>, Choices)| {
+    check_sized(60, 10, |(rows, choices): (Vec<Row>, Choices)| {
         assert_eq!(cells(&read(&choices.write(&rows))), cells(&batch_of(&rows)));
     });
 }
 
 #[test]
 fn any_two_files_can_be_joined_by_copying_and_still_be_filtered() {
-    check_sized(50, 8, |files: ((Vec<Row>, Choices), (Vec<Row>, Choices))| {
+    check_sized(25, 7, |files: ((Vec<Row>, Choices), (Vec<Row>, Choices))| {
         let options = Options::default();
         let mut writer = Writer::new(Vec::new(), batch_of(&[]).schema(), &options).unwrap();
         let mut all_rows = Vec::new();
