@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::LazyLock;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 
 static BEST: LazyLock<Level> = LazyLock::new(|| {
     let wanted = std::env::var("LAMELLA_SIMD").unwrap_or_default();
@@ -38,13 +38,13 @@ fn supported() -> Vec<(&'static str, Level)> {
     let best = Level::new();
     let levels = [
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        ("sse2", best.as_sse2().map(Simd::level)),
+        ("sse2", best.as_sse2().map(fearless_simd::Simd::level)),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        ("sse4.2", best.as_sse4_2().map(Simd::level)),
+        ("sse4.2", best.as_sse4_2().map(fearless_simd::Simd::level)),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        ("avx2", best.as_avx512().and(best.as_avx2()).map(Simd::level)),
+        ("avx2", best.as_avx512().and(best.as_avx2()).map(fearless_simd::Simd::level)),
         #[cfg(target_arch = "aarch64")]
-        ("neon", best.as_neon().map(Simd::level)),
+        ("neon", best.as_neon().map(fearless_simd::Simd::level)),
         ("best", Some(best)),
     ];
     levels.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
