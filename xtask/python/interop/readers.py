@@ -1,6 +1,7 @@
 """Each reader gives a file's rows in some form of its own, and the ids of the rows that pass a filter."""
 
 import datetime
+import importlib
 import operator
 import os
 from decimal import Decimal
@@ -44,50 +45,60 @@ class PyArrow:
         return list(pq.read_table(path, columns=["id"], filters=wanted)["id"].to_pylist())
 
 
+def comparable_frame(frame: Any) -> list[str]:
+    """Missing values are left out, since a missing string is None or NaN, depending on its page's encoding."""
+    import numpy as np
+
+    with np.printoptions(floatmode="unique"):
+        return [repr(frame[name].dropna().to_dict()) for name in frame]
+
+
+def ids_in_frame(frame: Any, test: Filter) -> list[int]:
+    name, how, value = test
+    if value is None:
+        return list(frame["id"][frame[name].isna()])
+    frame = frame.dropna()
+    return list(frame["id"][COMPARISONS[how](frame[name], value)])
+
+
 class Pandas:
     """With pyarrow underneath, it restores categories and turns nested values into objects."""
 
-    engine: Any = "pyarrow"
-
     def rows(self, path: Path, columns: list[str]) -> Any:
-        import numpy as np
         import pandas as pd
 
-        frame = pd.read_parquet(path, engine=self.engine, columns=columns)
-        with np.printoptions(floatmode="unique"):
-            # A missing string is None or NaN, depending on its page's encoding.
-            return [repr(frame[name].dropna().to_dict()) for name in columns]
+        return comparable_frame(pd.read_parquet(path, columns=columns))
 
     def ids(self, path: Path, test: Filter) -> list[int]:
         import pandas as pd
 
-        name, how, value = test
-        frame = pd.read_parquet(path, engine=self.engine, columns=list({"id", name}))
-        if value is None:
-            return list(frame["id"][frame[name].isna()])
-        frame = frame.dropna()
-        return list(frame["id"][COMPARISONS[how](frame[name], value)])
+        return ids_in_frame(pd.read_parquet(path, columns=list({"id", test[0]})), test)
 
 
-class FastParquet(Pandas):
+class FastParquet:
     """A reader of its own, which skips row groups by their statistics."""
 
-    engine = "fastparquet"
+    def read(self, path: Path, columns: list[str], filters: list[Filter]) -> Any:
+        return importlib.import_module("fastparquet").ParquetFile(str(path)).to_pandas(columns, filters=filters)
+
+    def rows(self, path: Path, columns: list[str]) -> Any:
+        frame = self.read(path, columns, [])
+        # It knows a time of day only by the old annotation, which Lamella writes and pyarrow does not.
+        for name in frame.select_dtypes("timedelta"):
+            frame[name] = frame[name].dropna().astype("int64").astype("Int64")
+        return comparable_frame(frame)
 
     def ids(self, path: Path, test: Filter) -> list[int]:
         import pandas as pd
 
         name, how, value = test
-        if value is None:
-            return super().ids(path, test)
         # It has no exact form for dates and decimals.
         if isinstance(value, datetime.date):
             value = pd.Timestamp(value)
         elif isinstance(value, Decimal):
             value = float(value)
-        frame = pd.read_parquet(path, engine=self.engine, columns=list({"id", name}), filters=[(name, how, value)])
-        frame = frame.dropna()
-        return list(frame["id"][COMPARISONS[how](frame[name], value)])
+        test = (name, how, value)
+        return ids_in_frame(self.read(path, list({"id", name}), [] if value is None else [test]), test)
 
 
 class Polars:

@@ -105,6 +105,8 @@ def polars(job: Job) -> Measure:
     def save(frame: pl.LazyFrame, target: Any = paths.out_parquet) -> None:
         frame.sink_parquet(target, compression="snappy", mkdir=True)
 
+    # By default Polars takes a column's type from 100 rows, and fails if a later row does not fit it.
+    inferred_rows = None if "infer-from-all" in job.flags else 100
     summaries = [
         getattr(pl.all(), name)().name.suffix(name) for name in ["null_count", "min", "max", "approx_n_unique"]
     ]
@@ -120,7 +122,7 @@ def polars(job: Job) -> Measure:
         "partition": lambda: save(source(), pl.PartitionBy(paths.out_table, key=job.args["partition_by"])),
         "sort": lambda: save(source().sort(job.args["sort_by"])),
         "to-csv": lambda: source().sink_csv(paths.out_csv),
-        "from-csv": lambda: save(pl.scan_csv(paths.csv, try_parse_dates=True)),
+        "from-csv": lambda: save(pl.scan_csv(paths.csv, try_parse_dates=True, infer_schema_length=inferred_rows)),
     }
     return time_peer(paths, works[job.args["work"]])
 

@@ -60,10 +60,12 @@ pub fn everyday_jobs(bench: &mut Bench) -> Result<()> {
             };
             for work in EVERYDAY_JOBS {
                 let job = job_for(work)?;
+                let tweaks: &[_] = if work == "from-csv" { &["infer-from-all"] } else { &[] };
+                let polars = Entry::python("polars", &job).trying(tweaks);
                 cases.push(Case {
                     name: format!("{} {work}", input.table()),
                     ours: Entry::lamella(Program::Command("lamella"), &job),
-                    others: vec![Entry::python("duckdb", &job), Entry::python("polars", &job)],
+                    others: vec![Entry::python("duckdb", &job), polars],
                 });
             }
             let preparation = Entry::python("prepare", &job_for("prepare")?);
