@@ -14,10 +14,14 @@ import pyarrow.parquet as pq
 import pytest
 import random_queries
 from damaged_files import GROUPS, ROWS, TABLE, write_damaged
+from lamella import _dataset, _dataset_opening
 
 
-@pytest.fixture
-def connection() -> Iterator[Any]:
+@pytest.fixture(params=["as DuckDB's source", "as pyarrow's dataset"])
+def connection(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> Iterator[Any]:
+    """A connection, for datasets that were opened after DuckDB was imported, and for those opened before."""
+    if request.param == "as pyarrow's dataset":
+        monkeypatch.setattr(_dataset_opening, "dataset_class", lambda: _dataset.Dataset)
     with duckdb.connect() as connection:
         yield connection
 
@@ -37,7 +41,7 @@ def test_random_queries_in_duckdb(tmp_path: Path, connection: Any, zone: str) ->
     connection.execute(f"set timezone = '{zone}'")
     connection.register("ours", lamella.dataset(indexed))
     connection.register("own", connection.read_parquet(str(bare)))
-    for _ in range(200):
+    for _ in range(120):
         column = rng.choice(list(random_queries.COLUMNS)).replace('"', '""')
         query = f'select id, "{column}"::text from {{}} where {random_queries.condition(rng).sql}'
         assert connection.sql(query.format("ours")).fetchall() == connection.sql(query.format("own")).fetchall(), query
@@ -95,6 +99,15 @@ def test_a_field_given_by_number_is_left_to_pyarrow(tmp_path: Path) -> None:
 def test_duckdb_finds_a_dataset_by_name_and_its_query_reaches_the_file(tmp_path: Path) -> None:
     trips = lamella.dataset(write_damaged(tmp_path / "f", columns=["note"], row_groups=[0, 2]))  # noqa: F841
     assert duckdb.execute("select sum(fare) from trips where id in (1000, 1500)").fetchall() == [(1250.0,)]
+
+
+def test_duckdb_knows_the_row_count_and_hands_over_a_filter_that_nan_passes(tmp_path: Path) -> None:
+    trips = lamella.dataset(write_damaged(tmp_path / "f", columns=["note"]))
+    with duckdb.connect() as connection:
+        connection.register("trips", trips)
+        assert f"{ROWS} " in str(connection.execute("explain from trips").fetchall()).replace(",", "")
+        # No row passes, so no note is decoded.
+        assert connection.execute("select note from trips where fare > 2000").fetchall() == []
 
 
 def test_duckdbs_filter_reaches_a_file_that_was_written_from_views(tmp_path: Path, connection: Any) -> None:

@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from lamella import encryption, errors
     from lamella._chunk_metadata import ColumnChunkMetaData, GeoStatistics, Statistics
-    from lamella._dataset import dataset
+    from lamella._dataset_opening import dataset
     from lamella._file import ParquetFile, read_metadata
     from lamella._filters import filters_to_expression
     from lamella._metadata import FileMetaData, RowGroupMetaData
@@ -77,7 +77,7 @@ __all__ = [
 _SUBMODULES = ("encryption", "errors")
 _NAMES_BY_MODULE = {
     "_chunk_metadata": ("ColumnChunkMetaData", "GeoStatistics", "Statistics"),
-    "_dataset": ("dataset",),
+    "_dataset_opening": ("dataset",),
     "_file": ("ParquetFile", "read_metadata"),
     "_filters": ("filters_to_expression", "_filters_to_expression"),
     "_metadata": ("FileMetaData", "RowGroupMetaData"),

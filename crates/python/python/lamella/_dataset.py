@@ -5,43 +5,21 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
 from pyarrow import fs
 
-from lamella._dataset_scanner import Columns, Scanner, schema_of
+from lamella._dataset_scanner import Columns, Scanner
 from lamella._engine_source import EngineSource
 from lamella._filters import Filters, is_expression
-from lamella._options import Source, refuse_unknown
-from lamella._read_options import ReadOptions
-from lamella._views import has_views
-from lamella.errors import ArgumentError, UnsupportedError
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+from lamella._options import refuse_unknown
+from lamella.errors import UnsupportedError
 
 #: Arguments of `scanner` that tune pyarrow's own I/O, and cannot change a result.
 TUNING_OPTIONS = frozenset({"batch_readahead", "fragment_readahead", "cache_metadata", "memory_pool"})
-
-
-def dataset(source: Source, *, format: str = "parquet", **options: Unpack[ReadOptions]) -> Dataset:
-    """A table that DuckDB can query by its variable's name, with the methods of pyarrow's datasets.
-
-    Each query reads afresh, and only the columns and rows that it needs. `source` and the options are those of
-    `lamella.read_table`.
-    """
-    if format != "parquet":
-        raise ArgumentError(f'the format is "parquet", not {format!r}')
-    engine_source = EngineSource(source, options)
-    schema = schema_of(engine_source.first_reader)
-    # DuckDB hands over no filter for a table that has a view in it, as the files from arrow-rs often say they do.
-    if "strings" not in options and has_views(schema):
-        engine_source = engine_source.with_large_strings()
-        schema = schema_of(engine_source.first_reader)
-    return Dataset(engine_source, schema, None)
 
 
 class Dataset(ds.UnionDataset):  # type: ignore[misc]
@@ -83,7 +61,7 @@ class Dataset(ds.UnionDataset):  # type: ignore[misc]
     def filter(self, expression: pc.Expression) -> Dataset:
         if not is_expression(expression):
             raise TypeError(f"filter takes a pyarrow.compute expression, not {type(expression).__name__}")
-        return Dataset(self._source, self.schema, self._with_condition(expression))
+        return type(self)(self._source, self.schema, self._with_condition(expression))
 
     def sort_by(self, *arguments: Any, **options: Any) -> ds.InMemoryDataset:
         return in_memory(self).sort_by(*arguments, **options)

@@ -13,18 +13,22 @@ from lamella.errors import FileChangedError
 #: Unlike `read_table`, the engines do not make dictionaries of partition columns.
 PLAIN_HIVE = Folders(are_dictionaries=False)
 
+TYPE_OPTIONS = frozenset({"strings", "read_dictionary", "binary_type", "schema"})
+
 
 class EngineSource:
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._options = options.copy()
         if self._options.get("partitioning", "hive") == "hive":
             self._options["partitioning"] = PLAIN_HIVE
+        self.has_default_types = not options.keys() & TYPE_OPTIONS
         self._source = source
         self.first_reader = Reader.open(source, **self._options)
 
-    def with_large_strings(self) -> EngineSource:
+    def with_types(self, options: ReadOptions) -> EngineSource:
+        """The same files, decoded into other types."""
         changed = copy.copy(self)
-        changed._options = self._options | {"strings": "large"}
+        changed._options = self._options | options
         changed.first_reader = Reader(self.first_reader.source, changed._options)
         return changed
 

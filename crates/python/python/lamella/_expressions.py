@@ -66,6 +66,9 @@ def condition(node: Node, schema: pa.Schema, depth: int) -> str:
             return comparison(column(field, schema), COMPARISONS[function], value)
         case Call(function, [Constant(value), FieldReference() as field]) if function in COMPARISONS:
             return comparison(column(field, schema), _sql.SWAPPED[COMPARISONS[function]], value)
+        # DuckDB spells `is_nan` this way.
+        case Call("not_equal", [FieldReference() as field, same]) if field == same:
+            return column_test("is_nan", column(field, schema), None)
         case Call(function, [FieldReference() as field], options):
             return column_test(function, column(field, schema), options)
         # DuckDB spells SQL's IN this way, since pyarrow's `is_in` is never null.

@@ -62,7 +62,7 @@ class PolarsSource:
                 self.schema[name] = pl.Int64
 
     def frames(
-        self, with_columns: list[str] | None, predicate: pl.Expr | None, n_rows: int | None, _batch_rows: int | None
+        self, with_columns: list[str] | None, predicate: pl.Expr | None, n_rows: int | None, batch_rows: int | None
     ) -> Iterator[pl.DataFrame]:
         """What Polars calls for each run. `n_rows` counts the rows before `predicate` is applied."""
         wanted = [COUNTING_COLUMN, *self.schema] if with_columns is None else with_columns
@@ -73,17 +73,19 @@ class PolarsSource:
         tested = [name for condition in conditions for name in condition.meta.root_names()]
         columns = [name for name in dict.fromkeys(wanted + tested) if name != COUNTING_COLUMN]
 
-        for frame in self.read(columns, sql, n_rows):
+        for frame in self.read(columns, sql, n_rows, batch_rows):
             if columns and COUNTING_COLUMN in wanted:
                 frame = frame.with_columns(nulls(frame.height))
             if conditions:
                 frame = frame.filter(conditions)
             yield frame if frame.columns == wanted else frame.select(wanted)
 
-    def read(self, columns: list[str], sql: str | None, limit: int | None) -> Iterator[pl.DataFrame]:
+    def read(
+        self, columns: list[str], sql: str | None, limit: int | None, batch_rows: int | None
+    ) -> Iterator[pl.DataFrame]:
         """The rows that pass `sql`. With no `columns`, they have only the counting column."""
         reader = self.source.reader()
-        query = reader.query(columns, sql, limit=limit, threads=pl.thread_pool_size())
+        query = reader.query(columns, sql, limit=limit, batch_rows=batch_rows, threads=pl.thread_pool_size())
         if not columns:
             yield nulls(query.count()).to_frame()
             return
