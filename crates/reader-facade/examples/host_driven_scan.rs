@@ -20,8 +20,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let pool = Pool::new(8 << 20);
     let mut options = ScanOptions::default();
-    options.columns = ColumnChoice::Named(vec!["species".into(), "body_mass_g".into()]);
-    options.filter = Some(col("body_mass_g").gt(5_000));
+    options.columns = ColumnChoice::Named(vec!["species".into(), "flipper_length_mm".into()]);
+    options.filter = Some(col("flipper_length_mm").gt(220));
     options.pool = pool.clone();
     let plan = Plan::new(&file, options)?.share();
 
@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for thread in threads {
         rows += thread.join().expect("a task does not panic")?;
     }
-    println!("{rows} penguins weigh over 5 kg");
+    println!("{rows} penguins have flippers of over 220 mm");
     println!("{} pages were decoded", plan.metrics().pages_decoded);
     println!("the pool keeps {} bytes for the next query", pool.idle_bytes());
     Ok(())
