@@ -26,9 +26,6 @@ from lamella.errors import Error
 #: DuckDB then works on each distinct value once, if it gets the column as a dictionary.
 DICTIONARY_BYTES_PER_ROW = 2
 
-#: DuckDB's own row groups have this many rows, and each batch has a fixed cost in DuckDB.
-BATCH_ROWS = 122_880
-
 
 class DuckDBDataset(Dataset, ArrowScanSource):
     schema_is_stable = True
@@ -58,7 +55,7 @@ class DuckDBDataset(Dataset, ArrowScanSource):
         names = None if columns is None else [self.schema.field(position).name for position in columns]
         conditions = [to_arrow(predicate, self.schema) for predicate in filters]
         condition = reduce(and_, conditions) if conditions else None
-        scanner = self._in_duckdbs_layout.scanner(names, condition, BATCH_ROWS)
+        scanner = self._in_duckdbs_layout.scanner(names, condition)
         return scanner.__arrow_c_stream__(), names is not None
 
     @cached_property
