@@ -251,6 +251,16 @@ fn json_keeps_its_values_and_its_nesting() {
 }
 
 #[test]
+fn json_may_be_spaced_and_ordered_in_any_way() {
+    let text = "{\"a\":1,\"b\":2}\n {\"a\": 1, \"b\": 2} \r\n{ \"b\" : 2 , \"\\u0061\" : 1 }\n";
+    assert_eq!(json(text).rows, "{\"a\":1,\"b\":2}\n".repeat(3));
+    for bad in [r#"{"a":1"b":2}"#, r#"{"a":1,"b":}"#, r#"{"a":1,"b":2"#, r#"{"a":1}{"a":1}"#] {
+        let text = format!("{text}{bad}\n");
+        assert!(matches!(refusal(text, Format::JsonLines), (4, Problem::InvalidJson(_))), "{bad}");
+    }
+}
+
+#[test]
 fn objects_with_ever_new_keys_stay_json() {
     let text: String = (0..500).map(|key| format!("{{\"map\":{{\"{key}\":1}}}}\n")).collect();
     assert_eq!(json(&text).types, "Text");

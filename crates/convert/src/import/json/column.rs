@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use arrow_array::{ListArray, StructArray};
 use arrow_buffer::OffsetBuffer;
-use jiter::Peek;
 
-use super::members::{Members, add_elements, invalid, parser};
+use super::members::{Members, add_elements, invalid};
 use crate::error::{Problem, Result};
 use crate::import::block::{Block, WholeRows, lone_returns};
 use crate::import::options::{DecimalMark, Options};
@@ -61,13 +60,16 @@ pub fn columns(
 }
 
 fn add_line(line: &[u8], offset: usize, row: usize, members: &mut Members) -> Result<(), Problem> {
-    let mut parser = parser(line);
-    match parser.peek().map_err(invalid)? {
-        Peek::Object => members.add_object(&mut parser, offset, row)?,
-        Peek::Array => return Err(Problem::JsonArray),
+    let text = line.trim_ascii_start();
+    let length = match text.first() {
+        Some(b'{') => members.add_object(text, offset + line.len() - text.len(), row)?,
+        Some(b'[') => return Err(Problem::JsonArray),
         _ => return Err(Problem::InvalidJson("it does not start with {".into())),
+    };
+    if !text[length..].trim_ascii_start().is_empty() {
+        return Err(Problem::InvalidJson("there is more after its object".into()));
     }
-    parser.finish().map_err(invalid)
+    Ok(())
 }
 
 fn column(cells: &[Cell], block: &Block, kind: &Kind, depth: usize) -> Result<TypedColumn> {
@@ -118,9 +120,10 @@ fn structs(
     let mut members = Members::new(known, MOST_NESTED_KEYS, 0);
     for (row, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_null()) {
         let start = cell.start as usize;
-        match members.add_object(&mut parser(cell.bytes(block.padded())), start, row) {
+        match members.add_object(cell.bytes(block.padded()), start, row) {
             Err(Problem::TooManyKeys(_)) => return as_json(cells, block, Kind::Json),
-            added => added.map_err(|problem| block.error_at(start, problem))?,
+            Err(problem) => return Err(block.error_at(start, problem)),
+            Ok(_) => {}
         }
     }
     if members.columns.is_empty() {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use jiter::{Jiter, JiterError, Peek};
+use lamella_value_text::print::json_string;
 
 use crate::error::Problem;
 use crate::import::types::{Cell, Kind, Spelling};
@@ -17,6 +18,8 @@ pub struct Members {
 /// The values of one key.
 pub struct Member {
     pub name: String,
+    /// The key as JSON, with its colon.
+    label: Vec<u8>,
     /// The kind that earlier blocks had.
     pub kind: Kind,
     cells: Vec<Cell>,
@@ -24,7 +27,8 @@ pub struct Member {
     rows: Vec<u32>,
 }
 
-pub fn parser(text: &[u8]) -> Jiter<'_> {
+#[inline(always)]
+fn parser(text: &[u8]) -> Jiter<'_> {
     // Python writes NaN and Infinity without quotes.
     Jiter::new(text).with_allow_inf_nan()
 }
@@ -46,37 +50,46 @@ impl Members {
         let cells = Vec::with_capacity(expected_rows);
         let rows = Vec::with_capacity(expected_rows);
         self.places.insert(name.into(), self.columns.len());
-        self.columns.push(Member { name: name.into(), kind, cells, rows });
+        let mut label = Vec::new();
+        json_string(name.as_bytes(), &mut label);
+        label.push(b':');
+        self.columns.push(Member { name: name.into(), label, kind, cells, rows });
         self.columns.len() - 1
     }
 
-    /// Reads the object that `parser` is at. Its text starts at `offset` in the block.
+    /// Reads the object at the start of `text`, which is at `offset` in the block, and gives its length.
     #[inline]
-    pub fn add_object(
-        &mut self,
-        parser: &mut Jiter,
-        offset: usize,
-        row: usize,
-    ) -> Result<(), Problem> {
+    pub fn add_object(&mut self, text: &[u8], offset: usize, row: usize) -> Result<usize, Problem> {
         let row = row as u32;
-        let mut next_key = parser.known_object().map_err(invalid)?;
-        // Most objects have their keys in the same order, which saves looking them up.
+        let mut position = 0;
         let mut place = 0;
-        while let Some(key) = next_key {
-            if self.columns.get(place).is_none_or(|member| member.name != key) {
-                place = self.place_of(key)?;
+        loop {
+            // Most objects have their keys in the same order, which saves parsing and looking them up.
+            let opening = if position == 0 { b'{' } else { b',' };
+            let expected = self.columns.get(place);
+            match expected.and_then(|member| member.label_length(opening, &text[position..])) {
+                Some(length) => position += length,
+                None => {
+                    let mut keys = parser(&text[position..]);
+                    let key = if position == 0 { keys.known_object() } else { keys.next_key() };
+                    let Some(key) = key.map_err(invalid)? else {
+                        return Ok(position + keys.current_index());
+                    };
+                    place = self.place_of(key)?;
+                    position += keys.current_index();
+                }
             }
             let member = &mut self.columns[place];
             if member.rows.last() == Some(&row) {
                 return Err(Problem::RepeatedKey(member.name.clone()));
             }
-            let peek = parser.peek().map_err(invalid)?;
-            member.cells.push(cell(parser, peek, offset).map_err(invalid)?);
+            let mut value = parser(&text[position..]);
+            let peek = value.peek().map_err(invalid)?;
+            member.cells.push(cell(&mut value, peek, offset + position).map_err(invalid)?);
             member.rows.push(row);
+            position += value.current_index();
             place += 1;
-            next_key = parser.next_key().map_err(invalid)?;
         }
-        Ok(())
     }
 
     fn place_of(&mut self, key: &str) -> Result<usize, Problem> {
@@ -91,6 +104,14 @@ impl Members {
 }
 
 impl Member {
+    /// The length of `opening`, perhaps a space, and this member's label, if `text` starts so.
+    #[inline(always)]
+    fn label_length(&self, opening: u8, text: &[u8]) -> Option<usize> {
+        let rest = text.strip_prefix(&[opening])?;
+        let rest = rest.strip_prefix(b" ").unwrap_or(rest).strip_prefix(&self.label[..])?;
+        Some(text.len() - rest.len())
+    }
+
     /// A cell for each of `row_count` rows, which is null where the key is missing.
     pub fn take_cells(&mut self, row_count: usize) -> Vec<Cell> {
         let present = std::mem::take(&mut self.cells);
