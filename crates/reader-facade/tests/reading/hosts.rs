@@ -43,8 +43,11 @@ fn three_row_groups() -> ParquetFile {
     table(Options::default().row_group_rows(20_000).bloom_filter(0.01))
 }
 
+/// The ranges of one request for bytes.
+type Round = Vec<Range<u64>>;
+
 /// The batches of `scan` from tasks that have to ask for every byte, and what they asked for.
-pub fn hosted(scan: &Scan) -> lamella::Result<(Vec<RecordBatch>, Vec<Vec<Range<u64>>>)> {
+fn hosted(scan: &Scan) -> lamella::Result<(Vec<RecordBatch>, Vec<Round>)> {
     let mut batches = Vec::new();
     let mut rounds = Vec::new();
     for mut task in Plan::new(scan.file().info(), scan.options().clone())?.share().tasks() {
