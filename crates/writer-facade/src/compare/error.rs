@@ -11,4 +11,6 @@ pub enum Error {
     Write(#[from] crate::error::Error),
     #[error("there is nothing to compare: the file has no values")]
     Empty,
+    #[error("a single row of the file is larger than a quick sample may be")]
+    HugeRows,
 }

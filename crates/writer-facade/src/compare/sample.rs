@@ -11,7 +11,7 @@ use super::report::SkippedColumn;
 /// The sample is this many stretches of rows.
 const STRETCHES: u64 = 4;
 /// About the most that the sample's values take, in PLAIN.
-const SAMPLE_BYTES: usize = 4 << 20;
+pub(super) const SAMPLE_BYTES: usize = 4 << 20;
 
 pub(super) struct Sample {
     pub batches: Vec<RecordBatch>,

@@ -6,7 +6,7 @@ use lamella_page_header::Encoding;
 use super::error::Error;
 use super::measure::{Estimate, column_sizes, write};
 use super::report::Savings;
-use super::sample::{Sample, of_readable, stored_size};
+use super::sample::{SAMPLE_BYTES, Sample, of_readable, stored_size};
 use crate::options::Options;
 
 const SAMPLE_ROWS: u64 = 100_000;
@@ -16,6 +16,10 @@ const SAMPLE_ROWS: u64 = 100_000;
 pub fn smaller_encodings(file: &ParquetFile) -> Result<Savings, Error> {
     let footer = file.footer();
     let mut leaves: Vec<_> = (0..footer.schema().num_columns()).collect();
+    let value_bytes: u64 = leaves.iter().map(|&leaf| stored_size(file, leaf).uncompressed).sum();
+    if value_bytes / footer.num_rows().max(1) > SAMPLE_BYTES as u64 {
+        return Err(Error::HugeRows);
+    }
     let read = |leaves: &[usize]| Sample::read(file, leaves, SAMPLE_ROWS);
     let sample = of_readable(file, &mut leaves, &mut Vec::new(), read)?;
 

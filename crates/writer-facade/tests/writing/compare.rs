@@ -116,3 +116,10 @@ fn the_sample_is_limited_by_its_decoded_size() {
     let found = compare(&file, &Plan { whole_file: false, most_columns: 0, ..plan() }).unwrap();
     assert!((4..=84).contains(&found.sampled_rows), "{}", found.sampled_rows);
 }
+
+#[test]
+fn a_quick_estimate_does_not_read_huge_rows() {
+    let huge = StringArray::from_iter_values(["ab".repeat(3 << 20)]);
+    let file = write(&column(huge), &Options::default().compression(Compression::NONE));
+    assert!(matches!(smaller_encodings(&file), Err(Error::HugeRows)));
+}
