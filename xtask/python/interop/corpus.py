@@ -14,6 +14,13 @@ SKIPPED = {
     "int96_from_spark.parquet": "skipped, as pyarrow misreads the original in every unit",
 }
 
+# pyarrow misreads these originals, so Lamella compares them with their copies. The conformance
+# tests hold Lamella's reading of the originals to recorded answers.
+MISREAD = {
+    "spark_timestamp.snappy.parquet": "pyarrow leaves its dates in the old calendar",
+    "nullable_interval_dictionary.parquet": "pyarrow takes its intervals for nulls",
+}
+
 
 def same(old: Any, new: Any) -> bool:
     if old.equals(new):
@@ -33,6 +40,10 @@ def outcome(cli: Path, path: Path, out: Path) -> str:
     rewrite = subprocess.run([cli, "rewrite", path, out, "--force"], capture_output=True, text=True, check=False)
     if rewrite.returncode:
         return f"FAILED: {path}: {rewrite.stderr.strip()}"
+    if path.name in MISREAD:
+        if subprocess.run([cli, "diff", path, out], capture_output=True, check=False).returncode:
+            return f"FAILED: {path}: lamella diff finds other rows"
+        return f"the same in Lamella alone, as {MISREAD[path.name]}"
     try:
         old = pq.ParquetFile(path).read()
     except (pa.ArrowException, OSError, ValueError):

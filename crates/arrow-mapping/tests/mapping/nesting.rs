@@ -37,7 +37,8 @@ fn outline(schema: &Schema, columns: Option<&[usize]>) -> String {
 
 #[test]
 fn lists_in_all_their_forms() {
-    let (a, group) = (|| list("a", Optional), |name, n| E::group(name, Repeated, n));
+    let a = || list("a", Optional);
+    let group = |name, n| E::group(name, Repeated, n);
     for (schema, expected) in [
         (schema(1, [a(), group("bag", 1), int("e", Optional)]), "a?1:list2,1[e?3]"),
         (schema(1, [a(), int("e", Repeated)]), "a?1:list2,1[e2]"),
