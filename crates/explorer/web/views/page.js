@@ -18,7 +18,7 @@ import { keyUses } from "./key-uses.js";
 
 /** @typedef {{group: number, column: number, page: number}} PagePlace */
 
-const ENTRIES_SHOWN = 100;
+const ENTRIES_SHOWN = 50;
 /** The parameters of the address that say what is lit. */
 const NOTHING_CHOSEN = { entry: null, in: null, byte: null };
 
