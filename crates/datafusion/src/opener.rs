@@ -18,8 +18,8 @@ use datafusion::physical_expr_adapter::rewrite::rewrite_input_file_name_in_proje
 use datafusion::physical_expr_adapter::{
     PhysicalExprAdapterFactory, replace_columns_with_literals_keeping_metadata,
 };
-use lamella::host::output_schema;
-use lamella::{FileSource, Footer, Source};
+use lamella::host::{FileInfo, output_schema};
+use lamella::{FileSource, Source};
 
 use crate::file_scan::{FileBytes, FileScan, Request};
 use crate::footer::{external, load_footer};
@@ -62,7 +62,7 @@ impl Opening {
         }
         let stored_schema = output_schema(&info, &options).map_err(external)?;
         let request = self.request_for(&file, &stored_schema)?;
-        let row_groups = row_groups_in(info.footer(), file.range.as_ref())?;
+        let row_groups = row_groups_in(&info, file.range.as_ref())?;
         let bytes = self.bytes_of(object).await?;
 
         let mut scan = FileScan::new(info, bytes, options, stored_schema, request, row_groups)?;
@@ -124,7 +124,8 @@ impl Opening {
 }
 
 /// DataFusion splits a file by bytes. A row group belongs to the split in which it starts.
-fn row_groups_in(footer: &Footer, range: Option<&FileRange>) -> Result<Vec<usize>> {
+fn row_groups_in(file: &FileInfo, range: Option<&FileRange>) -> Result<Vec<usize>> {
+    let footer = file.footer();
     let mut numbers = Vec::new();
     for (number, group) in footer.row_groups().iter().enumerate() {
         if group.num_rows == 0 {
@@ -135,7 +136,8 @@ fn row_groups_in(footer: &Footer, range: Option<&FileRange>) -> Result<Vec<usize
             Some(range) if footer.schema().num_columns() == 0 => range.start == 0,
             Some(range) => {
                 let start = footer.chunk_location(number, 0).map_err(external)?.range.start;
-                range.contains(start as i64)
+                // A damaged footer may put it past the end. The last split then reports that.
+                range.contains(start.min(file.size() - 1) as i64)
             }
         };
         if is_in_split {
