@@ -42,8 +42,8 @@ visiting("pointing at a value brings its bytes on screen", made("encodings"), as
   await visit.go(column(PLAIN));
   const firstOffset = async () => (await visit.texts("[aria-label$=body] .offset"))[0];
   const before = await firstOffset();
-  await visit.hover(".entries button.values >> nth=90");
-  assert.deepEqual(await visit.texts(".codes .lit"), "5a 00 00 00 00 00 00 00".split(" "));
+  await visit.hover(".entries button.values >> nth=45");
+  assert.deepEqual(await visit.texts(".codes .lit"), "2d 00 00 00 00 00 00 00".split(" "));
   await visit.hover("h1");
   assert.equal(await firstOffset(), before);
 });
@@ -53,7 +53,7 @@ visiting("a run and its entries lead to each other", made("encodings"), async (v
   const run = ".line:has-text('entries 10–5,009')";
   await visit.go(column(RUNS, 1));
   await visit.click(`${run} >> nth=-1`);
-  assert.equal(await visit.page.locator(".entries button.values.lit").count(), 90);
+  assert.equal(await visit.page.locator(".entries button.values.lit").count(), 40);
   await visit.click(".entries button.values");
   assert.equal(await visit.page.locator(`${run}.lit`).count(), 1);
   await visit.hover(".codes .lit");
