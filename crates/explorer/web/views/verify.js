@@ -12,7 +12,9 @@ import { Paging, table } from "../parts/table.js";
 /** @param {Place} place */
 export async function verify(place) {
   const list = report().then((it) => listed(place, it));
-  return [await fileMap(), later(list, "Checking every byte…")];
+  // The check may fail while the map is awaited, so its failure is taken care of first.
+  const findings = later(list, "Checking every byte…");
+  return [await fileMap(), findings];
 }
 
 /** @param {Place} place @param {Report} report */
