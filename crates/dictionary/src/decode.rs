@@ -85,6 +85,21 @@ impl<B: AsRef<[u8]>> Decoder<B> {
         self.read_checked(entries, out)
     }
 
+    /// Consumes `count` indexes, and replaces each of `positions` among them with its index. Only
+    /// those are unpacked, and checked to be below `entries`.
+    ///
+    /// # Panics
+    /// If `positions` are not in order, or one is not below `count`.
+    pub fn pick_indexes(
+        &mut self,
+        entries: usize,
+        count: usize,
+        positions: &mut [u32],
+    ) -> Result<(), Error> {
+        self.runs.pick(count, positions)?;
+        if positions.is_empty() { Ok(()) } else { check(lamella_kernels::max(positions), entries) }
+    }
+
     fn read_checked<T>(&mut self, entries: usize, out: &mut [T]) -> Result<(), Error>
     where
         T: Value + Default + Ord + Into<u32>,

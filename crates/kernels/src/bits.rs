@@ -6,6 +6,9 @@ use fearless_simd::dispatch;
 
 use crate::level;
 
+/// The places past the last position that [`Bits::positions`] needs.
+pub const POSITIONS_SLACK: usize = 3;
+
 /// Bits in a byte slice, least significant first, starting at any bit.
 #[derive(Clone, Copy, Debug)]
 pub struct Bits<'a> {
@@ -142,6 +145,36 @@ impl<'a> Bits<'a> {
             let word = self.slice(at..self.len).words().next()?;
             Some(at + word.checked_ilog2()? as usize)
         })
+    }
+
+    /// Writes the position of each set bit to the front of `out`, and returns their number. It is
+    /// quickest where few are set, and may overwrite [`POSITIONS_SLACK`] places more.
+    ///
+    /// # Panics
+    /// If `out` has no room for all that.
+    pub fn positions(self, out: &mut [u32]) -> usize {
+        dispatch!(level(), _ => self.find_positions(out))
+    }
+
+    #[inline(always)]
+    fn find_positions(self, out: &mut [u32]) -> usize {
+        let mut count = 0;
+        for (index, mut word) in self.words().enumerate() {
+            let mut at = count;
+            count += word.count_ones() as usize;
+            // A few are written whether they are set or not, so that most words take no branch.
+            loop {
+                for position in &mut out[at..][..POSITIONS_SLACK] {
+                    *position = 64 * index as u32 + word.trailing_zeros();
+                    word &= word.wrapping_sub(1);
+                }
+                if word == 0 {
+                    break;
+                }
+                at += POSITIONS_SLACK;
+            }
+        }
+        count
     }
 
     /// Calls `visit` with the position of each set bit.

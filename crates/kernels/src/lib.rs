@@ -19,7 +19,7 @@ mod spacing;
 mod transpose;
 
 pub use bitmap::Bitmap;
-pub use bits::{Bits, Words};
+pub use bits::{Bits, POSITIONS_SLACK, Words};
 pub use compare::{bits_to_bytes, compare, max, test_each};
 pub use extremes::{byte_extremes, extremes, float_extremes};
 pub use gather::{OutOfRange, fill, gather};

@@ -56,15 +56,19 @@ impl<B: AsRef<[u8]>> Decoder<B> {
         mut make: impl FnMut(&[u8], Range<usize>) -> T,
     ) -> usize {
         let input = self.input.as_ref();
-        let mut at = self.at;
+        // With a slice and not an offset, one addition lies between a length and the next one's load.
+        let mut rest = &input[self.at..];
         let mut count = 0;
         for slot in out {
-            let Some(place) = locate(input, at) else { break };
-            at = place.end;
-            *slot = make(input, place);
+            let Some((&len, value)) = rest.split_first_chunk::<PREFIX>() else { break };
+            let len = u32::from_le_bytes(len) as usize;
+            let Some(after) = value.get(len..) else { break };
+            let start = input.len() - value.len();
+            *slot = make(input, start..start + len);
+            rest = after;
             count += 1;
         }
-        self.at = at;
+        self.at = input.len() - rest.len();
         count
     }
 
@@ -78,13 +82,6 @@ impl<B: AsRef<[u8]>> Decoder<B> {
         // A slice of `()` takes no memory.
         self.read_whole(&mut vec![(); count], |_, _| ())
     }
-}
-
-#[inline(always)]
-fn locate(input: &[u8], at: usize) -> Option<Range<usize>> {
-    let start = at + PREFIX;
-    let len = u32::from_le_bytes(*input.get(at..start)?.first_chunk()?) as usize;
-    (len <= input.len() - start).then(|| start..start + len)
 }
 
 /// Appends `values` to `out`.

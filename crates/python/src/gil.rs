@@ -21,10 +21,10 @@ thread_local! {
 }
 
 /// What long work asks, on any thread, to learn whether it should stop.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Interrupt(Arc<InterruptState>);
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct InterruptState {
     is_raised: AtomicBool,
     /// What the signal's handler raised, until the caller has been given it.
@@ -79,6 +79,12 @@ impl Interrupt {
                 None => self.check()?,
             }
         }
+    }
+}
+
+impl lamella::StopSignal for Interrupt {
+    fn is_raised(&self) -> bool {
+        Interrupt::is_raised(self)
     }
 }
 

@@ -6,6 +6,7 @@ mod batches;
 mod chunk_metadata;
 mod column_schema;
 mod dict;
+mod duckdb_types;
 mod encryption;
 mod engines;
 mod error;

@@ -1,5 +1,7 @@
 //! A read that has been described, and the ways to run it.
 
+use std::sync::Arc;
+
 use arrow_schema::SchemaRef;
 use lamella::{DatasetBatches, DatasetOptions, DatasetScan, ScanOptions, Split};
 use pyo3::prelude::*;
@@ -23,20 +25,20 @@ pub struct Query {
     source: Source,
     scan: DatasetScan,
     types: TypeChoices,
-    /// Whether it may go through many rows for one batch.
-    is_filtered: bool,
 }
 
 impl Query {
-    fn may_stall(&self) -> bool {
-        let may_search_long = self.is_filtered && !self.source.is_small;
-        self.source.may_stall || may_search_long && !self.source.calls_python
+    /// The scan, made to end when `interrupt` is raised, even between two batches.
+    fn stoppable(&self, interrupt: &Interrupt) -> DatasetScan {
+        let mut options = self.scan.scan_options().clone();
+        options.stop_signal = Some(Arc::new(interrupt.clone()));
+        self.scan.clone().options(options)
     }
 
-    /// Starts the scan. It decodes straight into dictionaries that were asked for, where it can.
-    fn start(&self) -> Result<DatasetBatches> {
-        let mut scan = self.scan.clone();
-        if self.types.has_dictionaries() {
+    /// Starts the scan. It decodes straight into the types that were asked for, where it can.
+    fn start(&self, interrupt: &Interrupt) -> Result<DatasetBatches> {
+        let mut scan = self.stoppable(interrupt);
+        if self.types.changes_decoding() {
             let mut options = scan.scan_options().clone();
             options.type_hints = Some(self.types.apply(&scan.schema()?));
             scan = scan.options(options);
@@ -55,9 +57,10 @@ impl Query {
         if self.source.calls_python {
             query.scan = query.scan.threads(1);
         }
-        let batches = query.start()?;
+        let interrupt = Interrupt::default();
+        let batches = query.start(&interrupt)?;
         let schema = self.result_schema(&batches.schema(), false);
-        Ok(Stream::new(batches, schema, self.may_stall()))
+        Ok(Stream::new(batches, schema, self.source.may_stall, interrupt))
     }
 
     /// The schema that Python gets for batches that are decoded into `decoded`.
@@ -89,7 +92,7 @@ impl Query {
         if let Some(schema) = schema {
             scan = scan.with_schema(import_schema(&schema)?);
         }
-        Ok(Self { source: source.clone(), scan, types, is_filtered: filter.is_some() })
+        Ok(Self { source: source.clone(), scan, types })
     }
 
     /// No rows, and the schema.
@@ -101,14 +104,15 @@ impl Query {
 
     /// The number of rows, from the footers alone where they settle it.
     fn count(&self, py: Python<'_>) -> Result<u64> {
-        let scan = self.scan.clone();
-        gil::release(py, self.may_stall(), move |_| Ok(scan.count()?))
+        let query = self.clone();
+        let count = move |interrupt: &Interrupt| Ok(query.stoppable(interrupt).count()?);
+        gil::release(py, self.source.may_stall, count)
     }
 
     fn read(&self, py: Python<'_>) -> Result<Batches> {
         let query = self.clone();
-        gil::release(py, self.may_stall(), move |interrupt| {
-            let batches = query.start()?;
+        gil::release(py, self.source.may_stall, move |interrupt| {
+            let batches = query.start(interrupt)?;
             let schema = query.result_schema(&batches.schema(), true);
             collect(batches, schema, interrupt)
         })
@@ -120,9 +124,11 @@ impl Query {
             // Threads that need the GIL could not be stopped, or waited for, by one that has it.
             query.scan = query.scan.threads(1);
         }
-        let batches = gil::release(py, self.source.may_stall, move |_| query.start())?;
+        let may_stall = self.source.may_stall;
+        let interrupt = Interrupt::default();
+        let batches = interrupt.run(py, may_stall, move |interrupt| query.start(interrupt))?;
         let schema = self.result_schema(&batches.schema(), like_pyarrow);
-        Ok(Stream::new(batches, schema, self.may_stall()))
+        Ok(Stream::new(batches, schema, may_stall, interrupt))
     }
 
     /// The schema, and each split as JSON with its bytes.

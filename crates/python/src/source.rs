@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use arrow_schema::SchemaRef;
 use lamella::remote::StoreOptions;
+use lamella::schema::LogicalType;
 use lamella::{Bytes, Dataset, DatasetOptions, OpenOptions, ParquetFile, Partitioning};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -16,9 +17,6 @@ use crate::file_object::FileObjectSource;
 use crate::footer::Footer;
 use crate::gil;
 use crate::input::import_schema;
-
-/// A local file under this size is read in far less time than Ctrl-C may take.
-const SMALL_FILE_BYTES: u64 = 1 << 20;
 
 pub type StorageOptions = BTreeMap<String, String>;
 
@@ -96,14 +94,11 @@ pub struct Source {
     pub may_stall: bool,
     /// Whether reading takes the GIL.
     pub calls_python: bool,
-    /// Whether it is known to be one small file.
-    pub is_small: bool,
 }
 
 impl Source {
     fn of(file: ParquetFile, may_stall: bool, calls_python: bool) -> Result<Self> {
-        let is_small = file.source().len() < SMALL_FILE_BYTES;
-        Ok(Self { dataset: Dataset::from_files([file])?, may_stall, calls_python, is_small })
+        Ok(Self { dataset: Dataset::from_files([file])?, may_stall, calls_python })
     }
 
     fn first_file(&self) -> lamella::Result<ParquetFile> {
@@ -129,7 +124,7 @@ impl Source {
         let options = opening.dataset_options()?;
         let may_stall = !matches!(&paths[..], [path] if path.is_file());
         gil::release(py, may_stall, move |_| {
-            Ok(Self { dataset: options.open(paths)?, may_stall, calls_python, is_small: false })
+            Ok(Self { dataset: options.open(paths)?, may_stall, calls_python })
         })
     }
 
@@ -149,7 +144,7 @@ impl Source {
             Ok(Box::new(file.map_err(io::Error::other)?.named(path)))
         };
         let dataset = py.detach(|| options.open_listed(&root, paths, open_source))?;
-        Ok(Self { dataset, may_stall: true, calls_python: true, is_small: false })
+        Ok(Self { dataset, may_stall: true, calls_python: true })
     }
 
     #[staticmethod]
@@ -194,6 +189,19 @@ impl Source {
     /// The footer of the first file.
     fn footer(&self, py: Python<'_>) -> Result<Footer> {
         self.run(py, |source| Ok(Footer(source.first_file()?.footer().clone())))
+    }
+
+    /// The paths of the first file's timestamps that have only the older, converted type. By the
+    /// specification they are in UTC, but Polars and DuckDB give them no time zone.
+    fn legacy_timestamps(&self, py: Python<'_>) -> Result<Vec<String>> {
+        self.run(py, |source| {
+            let file = source.first_file()?;
+            let legacy = file.footer().schema().columns().filter(|column| {
+                let is_timestamp = matches!(column.logical_type(), Some(LogicalType::Timestamp(_)));
+                is_timestamp && column.element().logical_type.is_none()
+            });
+            Ok(legacy.map(|column| column.path().join(".")).collect())
+        })
     }
 
     /// For each file, its longest key-value entry, and its longest list of fields or row groups.

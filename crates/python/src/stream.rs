@@ -13,7 +13,8 @@ use pyo3::types::PyCapsule;
 
 use crate::batches::{Batches, export};
 use crate::error::{Error, Result, argument};
-use crate::{gil, types};
+use crate::gil::Interrupt;
+use crate::types;
 
 /// Read once, by iterating or through Arrow's C stream.
 #[pyclass(frozen)]
@@ -25,14 +26,21 @@ struct RunningScan {
     /// The schema that each batch is cast to.
     schema: SchemaRef,
     may_stall: bool,
+    /// What the scan asks whether it should stop.
+    interrupt: Interrupt,
     /// Only in this process do the scan's threads exist.
     process: u32,
 }
 
 impl Stream {
-    pub fn new(batches: DatasetBatches, schema: SchemaRef, may_stall: bool) -> Self {
+    pub fn new(
+        batches: DatasetBatches,
+        schema: SchemaRef,
+        may_stall: bool,
+        interrupt: Interrupt,
+    ) -> Self {
         let process = std::process::id();
-        let scan = RunningScan { batches: Some(batches), schema, may_stall, process };
+        let scan = RunningScan { batches: Some(batches), schema, may_stall, interrupt, process };
         Self(Mutex::new(Some(scan)))
     }
 
@@ -84,9 +92,9 @@ impl RunningScan {
         py.check_signals()?;
         let mut batches = self.take()?;
         let schema = self.schema.clone();
-        let (next, batches) = gil::release(py, self.may_stall, move |_| {
-            Ok((next_batch(&mut batches, &schema), batches))
-        })?;
+        let (next, batches) = self
+            .interrupt
+            .run(py, self.may_stall, move |_| Ok((next_batch(&mut batches, &schema), batches)))?;
         self.batches = Some(batches);
         next
     }

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, RecordBatch, RecordBatchOptions};
 use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::extension::{EXTENSION_TYPE_METADATA_KEY, EXTENSION_TYPE_NAME_KEY};
-use arrow_schema::{DataType, FieldRef, Fields, Schema, SchemaRef};
+use arrow_schema::{ArrowError, DataType, Field, FieldRef, Fields, Schema, SchemaRef};
+use lamella::variant::{is_variant, unshred, unshredded_type};
 use lamella_arrow_mapping::is_byte_array;
 use pyo3::prelude::*;
 
+use crate::duckdb_types;
 use crate::error::Result;
 
 /// `_reader.Types`: what the caller asked for.
@@ -19,6 +21,9 @@ pub struct TypeChoices {
     dictionaries: Vec<String>,
     large_lists: bool,
     without_extensions: bool,
+    /// The paths of the timestamp columns that are to have no time zone.
+    local_timestamps: Vec<String>,
+    for_duckdb: bool,
 }
 
 /// In pyarrow, a dictionary's values have 32-bit offsets, whatever they were written from.
@@ -35,20 +40,21 @@ pub fn with_plain_dictionary_values(schema: &SchemaRef) -> SchemaRef {
 }
 
 impl TypeChoices {
-    pub fn has_dictionaries(&self) -> bool {
-        !self.dictionaries.is_empty()
+    /// Whether a scan should be told of them, so that it decodes straight into the chosen types.
+    pub fn changes_decoding(&self) -> bool {
+        !self.dictionaries.is_empty() || !self.local_timestamps.is_empty() || self.for_duckdb
     }
 
     /// The schema into which batches of `schema` are to be cast.
     pub fn apply(&self, schema: &SchemaRef) -> SchemaRef {
-        if self.dictionaries.is_empty() && !self.large_lists && !self.without_extensions {
+        if !self.changes_decoding() && !self.large_lists && !self.without_extensions {
             return schema.clone();
         }
         let dictionaries: HashSet<_> = self.dictionaries.iter().map(String::as_str).collect();
-        let fields = schema
-            .fields()
-            .iter()
-            .map(|field| self.apply_to_field(field, &[field.name().clone()], &dictionaries));
+        let fields = schema.fields().iter().map(|field| {
+            let field = self.apply_to_field(field, &[field.name().clone()], &dictionaries);
+            if self.for_duckdb { duckdb_types::unshredded(field) } else { field }
+        });
         with_fields(schema, fields.collect())
     }
 
@@ -58,14 +64,17 @@ impl TypeChoices {
         field: &FieldRef,
         paths: &[String],
         dictionaries: &HashSet<&str>,
-    ) -> FieldRef {
+    ) -> Field {
         let is_chosen = paths.iter().any(|path| dictionaries.contains(path.as_str()));
         let data_type = map_children(field.data_type(), |child| {
             let paths = child_paths(field.data_type(), child, paths);
-            self.apply_to_field(child, &paths, dictionaries)
+            self.apply_to_field(child, &paths, dictionaries).into()
         });
         let data_type = match data_type {
             DataType::List(element) if self.large_lists => DataType::LargeList(element),
+            DataType::Timestamp(unit, _) if self.local_timestamps.contains(&paths[0]) => {
+                DataType::Timestamp(unit, None)
+            }
             values if is_chosen && is_byte_array(&values) => dictionary(DataType::Int32, &values),
             other => other,
         };
@@ -75,7 +84,7 @@ impl TypeChoices {
             field.metadata_mut().remove(EXTENSION_TYPE_NAME_KEY);
             field.metadata_mut().remove(EXTENSION_TYPE_METADATA_KEY);
         }
-        field.into()
+        if self.for_duckdb { duckdb_types::adapt(field) } else { field }
     }
 }
 
@@ -123,9 +132,14 @@ pub fn with_fields(schema: &Schema, fields: Fields) -> SchemaRef {
     Arc::new(Schema::new_with_metadata(fields, schema.metadata().clone()))
 }
 
-fn cast_exactly(array: &ArrayRef, data_type: &DataType) -> Result<ArrayRef> {
+fn cast_exactly(array: &ArrayRef, field: &Field) -> Result<ArrayRef> {
+    let data_type = field.data_type();
     if array.data_type() == data_type {
         return Ok(array.clone());
+    }
+    if is_variant(field) && *data_type == unshredded_type() {
+        let whole = unshred(array).map_err(|error| ArrowError::ExternalError(error.into()))?;
+        return Ok(Arc::new(whole));
     }
     let exact = CastOptions { safe: false, ..CastOptions::default() };
     Ok(cast_with_options(array, data_type, &exact)?)
@@ -137,7 +151,7 @@ pub fn cast(batch: RecordBatch, schema: &SchemaRef) -> Result<RecordBatch> {
         return Ok(batch);
     }
     let columns = batch.columns().iter().zip(schema.fields());
-    let columns = columns.map(|(array, field)| cast_exactly(array, field.data_type()));
+    let columns = columns.map(|(array, field)| cast_exactly(array, field));
     let columns = columns.collect::<Result<_>>()?;
     let options = RecordBatchOptions::new().with_row_count(Some(batch.num_rows()));
     Ok(RecordBatch::try_new_with_options(schema.clone(), columns, &options)?)

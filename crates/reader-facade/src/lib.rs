@@ -32,7 +32,7 @@ pub use lamella_file_reader::{
 pub use lamella_scan::{
     self as host, ColumnChoice, Error, ErrorKind, Explanation, Finding, GroupReport, HostPredicate,
     Index, Metrics, Outcome, Place, Pool, Pruner, PruningStep as Step, Result, RowChoice,
-    ScanOptions, Source,
+    ScanOptions, Source, StopSignal,
 };
 #[cfg(feature = "dataset")]
 pub use lamella_stores::{Location, Overwrite, StoreError, StoreOptions};

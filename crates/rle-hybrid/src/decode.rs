@@ -53,6 +53,18 @@ impl<B: AsRef<[u8]>> Decoder<B> {
         self.cursor.skip(self.input.as_ref(), count)
     }
 
+    /// Consumes `count` values, and replaces each of `positions` among them with its value. The
+    /// others are not unpacked, which is quicker than reading them all if few are wanted.
+    ///
+    /// # Panics
+    /// If `positions` are not in order, or one is not below `count`.
+    #[inline]
+    pub fn pick(&mut self, count: usize, positions: &mut [u32]) -> Result<(), Error> {
+        let are_within = positions.last().is_none_or(|&last| (last as usize) < count);
+        assert!(are_within && positions.is_sorted());
+        self.cursor.pick(self.input.as_ref(), count, positions)
+    }
+
     /// Hands out what is left of the current run, or else the next, up to `max` values.
     #[inline]
     pub fn next_run(&mut self, max: usize) -> Result<Run<'_>, Error> {

@@ -131,12 +131,70 @@ impl Cursor {
         })
     }
 
+    #[inline(always)]
     pub fn skip(&mut self, input: &[u8], mut count: usize) -> Result<(), Error> {
         while count > 0 {
+            if self.left == 0 {
+                count -= self.skip_short_runs(input, count - 1);
+            }
             let (Run::Repeat { len, .. } | Run::Packed { len, .. }) = self.take(input, count)?;
             count -= len;
         }
         Ok(())
+    }
+
+    /// Steps over whole runs that have a header of one byte, and returns their values: up to `most`.
+    #[inline(always)]
+    fn skip_short_runs(&mut self, input: &[u8], most: usize) -> usize {
+        let mut skipped = 0;
+        while let Some(&byte @ ..0x80) = input.get(self.next) {
+            let ShortHeader { len, size, .. } = ShortHeader::new(byte, self.width);
+            if skipped + len > most || self.next + size > input.len() {
+                break;
+            }
+            skipped += len;
+            self.next += size;
+        }
+        skipped
+    }
+
+    /// Consumes `count` values, and replaces each of `positions` among them with its value.
+    pub fn pick(&mut self, input: &[u8], count: usize, positions: &mut [u32]) -> Result<(), Error> {
+        let mut cursor = *self;
+        let mut done = 0;
+        let mut picked = 0;
+        while let Some(&position) = positions.get(picked) {
+            cursor.skip(input, position as usize - done)?;
+            let start = position as usize;
+            let run = cursor.take(input, count - start)?;
+            let (Run::Repeat { len, .. } | Run::Packed { len, .. }) = run;
+            done = start + len;
+            while let Some(slot) = positions.get_mut(picked).filter(|it| (**it as usize) < done) {
+                *slot = run.value_at(*slot as usize - start, cursor.width);
+                picked += 1;
+            }
+        }
+        cursor.skip(input, count - done)?;
+        *self = cursor;
+        Ok(())
+    }
+}
+
+impl Run<'_> {
+    /// The value at `index` among those that were handed out.
+    #[inline(always)]
+    fn value_at(self, index: usize, width: BitWidth) -> u32 {
+        match self {
+            Self::Repeat { value, .. } => value,
+            Self::Packed { bytes, first, .. } => {
+                let (byte, bit) = width.locate(first + index);
+                let word = match bytes[byte..].first_chunk() {
+                    Some(&word) => u64::from_le_bytes(word),
+                    None => bytes[byte..].iter().rfold(0, |word, &it| word << 8 | u64::from(it)),
+                };
+                (word >> bit & width.max_value()) as u32
+            }
+        }
     }
 }
 

@@ -75,6 +75,9 @@ pub enum ErrorKind {
     /// A host's own predicate failed.
     #[error(transparent)]
     HostPredicate(ArrowError),
+    /// The caller's [`StopSignal`](crate::StopSignal) was raised.
+    #[error("the scan was stopped")]
+    Stopped,
     /// The pages of a column could not be read.
     #[error(transparent)]
     Column(ColumnError),

@@ -30,7 +30,7 @@ pub use error::{Error, ErrorKind, Place, Result};
 pub use file::{FileInfo, FooterOptions, Index, KeyMaterialReader, TAIL_BYTES};
 pub use host::{FooterReader, FooterStep, SharedPlan, Step, Task};
 pub use lamella_column_reader::Pool;
-pub use options::{ColumnChoice, HostPredicate, RowChoice, ScanOptions};
+pub use options::{ColumnChoice, HostPredicate, RowChoice, ScanOptions, StopSignal};
 pub use plan::Plan;
 pub use progress::Metrics;
 pub use query::{find_int96_units, output_schema};

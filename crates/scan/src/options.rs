@@ -66,6 +66,9 @@ pub struct ScanOptions {
     pub pool: Pool,
     /// The most threads that a driver may use, where 0 means one for each core.
     pub threads: usize,
+    /// A way to end a scan that goes through many rows for one batch. It is not serialized.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub stop_signal: Option<Arc<dyn StopSignal>>,
 }
 
 impl Default for ScanOptions {
@@ -89,6 +92,7 @@ impl Default for ScanOptions {
             verify_checksums: true,
             pool: Pool::default(),
             threads: 0,
+            stop_signal: None,
         }
     }
 }
@@ -155,6 +159,13 @@ pub trait HostPredicate: Debug + Send + Sync {
 
     /// Whether each row of `batch`, which has those columns in that order, passes. A null fails.
     fn evaluate(&self, batch: &RecordBatch) -> Result<BooleanArray, ArrowError>;
+}
+
+/// The caller's way to end a scan early, which then fails with
+/// [`ErrorKind::Stopped`](crate::ErrorKind::Stopped).
+pub trait StopSignal: Debug + Send + Sync {
+    /// Asked before each job, by the thread that runs it. A job decodes about one batch.
+    fn is_raised(&self) -> bool;
 }
 
 /// Serializes enums of other crates as the names that users type.

@@ -19,7 +19,7 @@ pub(super) struct Cursor {
     pub(super) page: Option<DataPage>,
     /// The data page last met.
     pub(super) position: Option<Position>,
-    /// A data page whose header has been passed, and whose body the source did not have yet.
+    /// A data page whose header has been passed, and whose body has yet to be loaded.
     pub(super) awaited: Option<(Page, DataLayout)>,
     /// The rows that the offset index gives the page jumped to, until that page is seen to agree.
     pub(super) unconfirmed_rows: Option<u64>,

@@ -1,7 +1,11 @@
-//! Reaching a row through the offset index, without reading the headers before it.
+//! Reaching a row without decompressing the pages before it: through the offset index, or by
+//! counting the rows of each page.
+
+use lamella_page_header::{Encoding, Framing};
 
 use super::context::Context;
 use super::cursor::Cursor;
+use super::levels::LevelDecoder;
 use crate::column::LeafColumn;
 use crate::error::Result;
 use crate::position::Position;
@@ -77,17 +81,37 @@ impl Cursor {
         let Some(page) = self.page.as_ref().filter(|_| column.max_repetition > 0) else {
             return Ok(layout.entries as u64 == rows);
         };
-        let mut decoder = page.repetition.clone();
-        let mut block = [0; 2048];
-        let mut found = 0;
-        for done in (0..layout.entries).step_by(block.len()) {
-            let levels = &mut block[..(layout.entries - done).min(2048)];
-            decoder.read(levels)?;
-            if done == 0 && levels[0] != 0 {
-                return Ok(false);
+        Ok(page.repetition.clone().count_rows(layout.entries)? == Some(rows))
+    }
+
+    /// In a list, steps over the next pages that lie wholly before `row`, if they are of version 2.
+    /// Such a page tells its rows without being decompressed. No page may be open.
+    pub(super) fn step_over_pages_before(
+        &mut self,
+        row: u64,
+        column: &LeafColumn,
+        cx: &mut Context<'_>,
+    ) -> Result<()> {
+        while self.row < row
+            && !self.is_complete()
+            && let Some((page, layout)) = self.next_header(false, column, cx)?
+        {
+            self.awaited = Some((page, layout));
+            // The header counts the rows too, but some writers get that wrong.
+            if let Framing::V2 { repetition_len, .. } = layout.framing
+                && self.can_step_over(layout.encoding)
+                && let Some(levels) = self.pages.bare_levels(&page, cx.input)?
+                && let section = (0..repetition_len, Encoding::Rle)
+                && let decoder = LevelDecoder::new(&levels, section, column.max_repetition)
+                && let Some(rows) = decoder.count_rows(layout.entries)?
+                && rows <= row - self.row
+            {
+                self.row += rows;
+                self.awaited = None;
+            } else {
+                break;
             }
-            found += levels.iter().filter(|&&level| level == 0).count() as u64;
         }
-        Ok(found == rows)
+        Ok(())
     }
 }

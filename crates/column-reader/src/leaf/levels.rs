@@ -47,6 +47,24 @@ impl LevelDecoder {
         self.check(lamella_kernels::max(out))
     }
 
+    /// The rows that start among the next `count` repetition levels. `None` if the first of these
+    /// continues an earlier row.
+    pub(super) fn count_rows(mut self, count: usize) -> Result<Option<u64>> {
+        let mut block = [0; 2048];
+        let mut starts = Bitmap::default();
+        let mut rows = 0;
+        for done in (0..count).step_by(block.len()) {
+            let levels = &mut block[..(count - done).min(2048)];
+            self.read(levels)?;
+            if done == 0 && levels[0] != 0 {
+                return Ok(None);
+            }
+            compare(levels, 0..=0, starts.clear());
+            rows += starts.bits().count_ones() as u64;
+        }
+        Ok(Some(rows))
+    }
+
     /// Consumes the next `count` levels if they are one run of the same level, and returns it.
     pub(super) fn take_constant(&mut self, count: usize) -> Result<Option<u8>> {
         let level = match &mut self.source {

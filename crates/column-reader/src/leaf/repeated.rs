@@ -67,7 +67,11 @@ impl LeafReader {
         if self.cursor.jump(row, &self.column, cx)? {
             self.lookahead.used = self.lookahead.starts.len();
         }
-        while let Some((count, begun)) = self.entries_before(row, cx)? {
+        loop {
+            if self.cursor.left() == 0 {
+                self.cursor.step_over_pages_before(row, &self.column, cx)?;
+            }
+            let Some((count, begun)) = self.entries_before(row, cx)? else { break };
             if let Some(page) = &mut self.cursor.page {
                 page.skip(count, cx.workspace)?;
             }

@@ -145,6 +145,22 @@ impl PageStream {
         stored.map_err(|error| error.in_page(page.position))
     }
 
+    /// The levels that a page of version 2 stores uncompressed. `None` if they are encrypted, or
+    /// are longer than the page.
+    pub(crate) fn bare_levels(&mut self, page: &Page, input: &mut Input) -> Result<Option<Bytes>> {
+        let len = page.layout.bare_len();
+        if self.chunk.cipher.is_some() || len > page.layout.stored_len {
+            return Ok(None);
+        }
+        if input.verify_checksums && page.layout.crc.is_some() {
+            let body = page.checked(self.stored(page, input)?, None, true)?;
+            return Ok(Some(body.slice(..len)));
+        }
+        input.limits.check_page(len)?;
+        let start = page.body().start;
+        self.bytes(start..start + len as u64, 0, input).map(Some)
+    }
+
     /// The body of `page`, checked against its CRC and decompressed.
     pub fn load(
         &mut self,

@@ -7,7 +7,7 @@ use bytemuck::cast_slice;
 use lamella_kernels::{Bitmap, Bits, SPACING_SLACK, expand};
 
 use super::heap::Heap;
-use super::passes::{BLOCK_BYTES, DensePass, KEY, PassBuffers, refer_to};
+use super::passes::{BLOCK_BYTES, DensePass, KEY, PassBuffers, are_few, refer_to};
 use super::{Decoder, Dictionary, Format, Values, views};
 use crate::error::{ErrorKind, Result};
 use crate::memory::{Growing, Pool};
@@ -119,6 +119,9 @@ impl Builder {
         match (decoder, slots.valid, slots.keep) {
             // The dictionary's decoder has blocks of its own.
             (Decoder::Indexes(_), None, None) => slots.len,
+            (Decoder::Indexes(_), _, Some(keep)) if are_few(keep.count_ones(), slots.len) => {
+                slots.len
+            }
             // Nulls take no room between the passes.
             (_, Some(valid), None) if slots.len > fitting && valid.count_ones() <= fitting => {
                 slots.len

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use lamella_kernels::{Bitmap, Bits, SPACING_SLACK, compress};
+use lamella_kernels::{Bitmap, Bits, POSITIONS_SLACK, SPACING_SLACK, compress};
 
 use super::heap::Heap;
 use super::{Decoder, Dictionary, Direct, Format, views};
@@ -86,10 +86,19 @@ impl DensePass<'_> {
         out: &mut [u8],
     ) -> Result<()> {
         let Self { format, heap, stages, stored, keep, gives_keys } = self;
-        if keep.is_some() {
-            let indexes = stages.indexes.room(stored * KEY)?;
-            decoder.read_indexes(dictionary.len, cast_slice_mut(indexes))?;
-            let indexes = select(KEY, indexes, keep, &mut stages.kept)?;
+        if let Some(keep) = keep {
+            let wanted = out.len() / if gives_keys { KEY } else { format.width };
+            let indexes = if are_few(wanted, stored) {
+                let room = stages.indexes.room((wanted + POSITIONS_SLACK) * KEY)?;
+                keep.positions(cast_slice_mut(room));
+                let indexes = &mut room[..wanted * KEY];
+                decoder.pick_indexes(dictionary.len, stored, cast_slice_mut(indexes))?;
+                indexes
+            } else {
+                let indexes = stages.indexes.room(stored * KEY)?;
+                decoder.read_indexes(dictionary.len, cast_slice_mut(indexes))?;
+                select(KEY, indexes, Some(keep), &mut stages.kept)?
+            };
             if gives_keys {
                 out.copy_from_slice(indexes);
             } else {
@@ -106,6 +115,11 @@ impl DensePass<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether picking out so many `wanted` indexes is quicker than unpacking `all`.
+pub(super) fn are_few(wanted: usize, all: usize) -> bool {
+    wanted * 32 < all
 }
 
 /// Makes `views` that were copied from `dictionary` point at its place in `heap`.

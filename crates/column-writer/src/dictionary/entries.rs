@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use arrow_buffer::ArrowNativeType;
 use bytemuck::{Pod, cast_slice, pod_read_unaligned};
 use lamella_dictionary::{Interner, NumberInterner};
-use lamella_kernels::{Bitmap, Bits};
+use lamella_kernels::{Bitmap, Bits, POSITIONS_SLACK};
 use lamella_plain::byte_array::PREFIX;
 use lamella_rle_hybrid::BitWidth;
 use lamella_schema::PhysicalType;
@@ -113,8 +114,8 @@ impl Dictionary {
                 indexes.extend(starts.map(|at| interner.intern_within(bytes, at..at + width)));
             }
             (Entries::Variable(interner), ValueSlice::Variable { starts, bytes }) => {
-                let ranges = starts.windows(2).map(|at| at[0] as usize + PREFIX..at[1] as usize);
-                indexes.extend(ranges.map(|range| interner.intern_within(bytes, range)));
+                let range = |at: usize| starts[at] as usize + PREFIX..starts[at + 1] as usize;
+                intern_each(interner, bytes, (0..values.len()).map(range), indexes);
             }
             _ => unreachable!("a column's values and dictionary have one type"),
         }
@@ -145,14 +146,13 @@ impl Dictionary {
                 interner.intern_views(views, find, indexes);
                 total_view_length(views)
             }
-            _ => {
-                let mut length = 0;
-                indexes.reserve(slots.len());
-                strings.for_each(slots, present, |buffer, range| {
-                    length += range.len();
-                    indexes.push(interner.intern_within(buffer, range));
-                });
-                length
+            Strings::Offsets(offsets, bytes) => {
+                let offsets = &offsets[slots.start..=slots.end];
+                intern_between(interner, bytes, offsets, present, indexes)
+            }
+            Strings::LargeOffsets(offsets, bytes) => {
+                let offsets = &offsets[slots.start..=slots.end];
+                intern_between(interner, bytes, offsets, present, indexes)
             }
         }
     }
@@ -191,4 +191,42 @@ impl Dictionary {
         used.bits().for_each_one(|index| distinct.push(index as u32));
         distinct
     }
+}
+
+/// Interns the `present` values between `offsets`, and returns the sum of their lengths.
+fn intern_between<Offset: ArrowNativeType>(
+    interner: &mut Interner,
+    bytes: &[u8],
+    offsets: &[Offset],
+    present: Option<Bits<'_>>,
+    indexes: &mut Vec<u32>,
+) -> usize {
+    let range = |ends: &[Offset]| ends[0].as_usize()..ends[1].as_usize();
+    let Some(present) = present else {
+        return intern_each(interner, bytes, offsets.windows(2).map(range), indexes);
+    };
+    let mut slots = vec![0; present.len() + POSITIONS_SLACK];
+    let count = present.positions(&mut slots);
+    let ranges = slots[..count].iter().map(|&slot| range(&offsets[slot as usize..]));
+    intern_each(interner, bytes, ranges, indexes)
+}
+
+/// Interns the values at `ranges` of `bytes`, and returns the sum of their lengths.
+fn intern_each(
+    interner: &mut Interner,
+    bytes: &[u8],
+    mut ranges: impl ExactSizeIterator<Item = Range<usize>>,
+    indexes: &mut Vec<u32>,
+) -> usize {
+    /// So many ranges stay in the first-level cache.
+    const BLOCK: usize = 512;
+    let mut block = Vec::with_capacity(ranges.len().min(BLOCK));
+    let mut length = 0;
+    while ranges.len() > 0 {
+        block.clear();
+        block.extend(ranges.by_ref().take(BLOCK));
+        length += block.iter().map(|range| range.end - range.start).sum::<usize>();
+        interner.intern_ranges(bytes, &block, indexes);
+    }
+    length
 }

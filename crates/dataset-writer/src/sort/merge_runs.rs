@@ -12,31 +12,30 @@ use arrow_ord::ord::make_comparator;
 
 use super::keys::SortKeys;
 use super::order::order;
-use super::run::Run;
 use crate::error::Result;
 use crate::row_buffer::{RowBuffer, in_parallel, take_rows};
+
+/// The rows of a run, from a file or from memory.
+pub(super) type SortedBatches = Box<dyn Iterator<Item = Result<RecordBatch>> + Send>;
 
 /// The rows of a run that have not been merged yet.
 struct Cursor {
     /// No batch is empty.
     held: VecDeque<RecordBatch>,
     /// Absent once it has ended.
-    unread: Option<Box<dyn Iterator<Item = Result<RecordBatch>> + Send>>,
+    unread: Option<SortedBatches>,
 }
 
 /// Passes the rows of `runs` to `emit`, in order. About `held_rows` of each run are in memory.
 pub(super) fn merge_runs(
-    runs: Vec<Run>,
+    runs: Vec<SortedBatches>,
     keys: &SortKeys,
     held_rows: usize,
     threads: usize,
     emit: &mut dyn FnMut(RecordBatch) -> Result<()>,
 ) -> Result<()> {
-    let mut cursors = Vec::new();
-    for run in runs {
-        let unread = run.read(held_rows.div_ceil(2))?;
-        cursors.push(Cursor { held: VecDeque::new(), unread: Some(Box::new(unread)) });
-    }
+    let start = |run| Cursor { held: VecDeque::new(), unread: Some(run) };
+    let mut cursors: Vec<_> = runs.into_iter().map(start).collect();
     let mut ready = RowBuffer::default();
     loop {
         in_parallel(&mut cursors, threads, |cursor| cursor.fill(held_rows))

@@ -5,10 +5,11 @@
 //! twelve are looked at again.
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::UInt32Type;
+use arrow_array::types::Int64Type;
 use arrow_array::{Array, RecordBatch, UInt32Array};
+use arrow_cast::{CastOptions, cast_with_options};
 use arrow_row::{RowConverter, Rows, SortField};
-use arrow_schema::ArrowError;
+use arrow_schema::{ArrowError, DataType, SortOptions};
 use lamella_workers::thread_count;
 
 use super::keys::SortKeys;
@@ -32,12 +33,9 @@ pub(super) fn order(
 ) -> Result<UInt32Array, ArrowError> {
     let values = keys.values(batch)?;
     if let ([only], [column]) = (&values[..], &keys.0[..])
-        && let Some(groups) = only.as_primitive_opt::<UInt32Type>()
-        && groups.null_count() == 0
-        && !column.options.descending
-        && groups.values().iter().all(|&group| (group as usize) < 4 * groups.len())
+        && let Some(ranks) = dense_ranks(only, column.options)
     {
-        return Ok(order_by_group(groups.values()).0);
+        return Ok(order_by_group(&ranks).0);
     }
     let fields = keys.0.iter().zip(&values).map(|(column, values)| {
         SortField::new_with_options(values.data_type().clone(), column.options)
@@ -54,6 +52,30 @@ pub(super) fn order(
         in_parallel(pieces, threads, |piece| break_ties(piece, &rows, compared));
     }
     Ok(entries.iter().map(|&entry| entry as u32).collect::<Vec<_>>().into())
+}
+
+/// A small number for each of `values` that sorts as it does, if they are integers, dates or times
+/// in a range that is not much wider than their count. Such rows are sorted by counting.
+fn dense_ranks(values: &dyn Array, options: SortOptions) -> Option<Vec<u32>> {
+    let data_type = values.data_type();
+    let is_moment = matches!(data_type, DataType::Date32 | DataType::Timestamp(..));
+    if !is_moment && !data_type.is_integer() {
+        return None;
+    }
+    let strict = CastOptions { safe: false, ..CastOptions::default() };
+    let numbers = cast_with_options(values, &DataType::Int64, &strict).ok()?;
+    let numbers = numbers.as_primitive::<Int64Type>();
+    let bounds =
+        |(least, greatest): (i64, i64), number: i64| (least.min(number), greatest.max(number));
+    let (least, greatest) = numbers.iter().flatten().fold((i64::MAX, i64::MIN), bounds);
+    let span = greatest.abs_diff(least);
+    if span > (numbers.len() as u64).min(i32::MAX as u64) {
+        return None;
+    }
+    let first = if options.descending { greatest } else { least };
+    let null_rank = if options.nulls_first { 0 } else { span as u32 + 2 };
+    let rank = |number: Option<i64>| number.map_or(null_rank, |it| it.abs_diff(first) as u32 + 1);
+    Some(numbers.iter().map(rank).collect())
 }
 
 /// The numbers of the rows by their `groups`, and where each group ends among them.

@@ -7,7 +7,7 @@ use arrow_schema::Schema;
 use lamella_writer::SortKey;
 
 use super::keys::SortKeys;
-use super::merge_runs::merge_runs;
+use super::merge_runs::{SortedBatches, merge_runs};
 use super::options::SorterOptions;
 use super::order::order;
 use super::run::{MOST_RUNS, Run, RunWriter};
@@ -70,7 +70,6 @@ impl Sorter {
         if self.runs.is_empty() {
             return self.emit_buffer(&mut emit);
         }
-        self.spill()?;
         self.emit_merged(0, &mut emit)
     }
 
@@ -106,25 +105,40 @@ impl Sorter {
     }
 
     fn emit_buffer(&mut self, emit: Emit<'_>) -> Result<()> {
-        let threads = self.options.threads;
-        self.row_bytes = self.row_bytes.max(self.buffer.bytes / self.buffer.rows.max(1));
-        let Some(batch) = self.buffer.join(threads)? else {
-            return Ok(());
-        };
-        let order = order(&batch, &self.keys, threads)?;
-        let step = (OUTPUT_BYTES / self.row_bytes).max(1);
-        for start in (0..order.len()).step_by(step) {
-            emit(take_rows(&batch, &order.slice(start, step.min(order.len() - start)), threads)?)?;
-        }
-        Ok(())
+        self.note_row_bytes();
+        self.sort_buffer((OUTPUT_BYTES / self.row_bytes).max(1))?.try_for_each(|it| emit(it?))
     }
 
-    /// Merges the runs from the position `first` on.
+    fn note_row_bytes(&mut self) {
+        self.row_bytes = self.row_bytes.max(self.buffer.bytes / self.buffer.rows.max(1));
+    }
+
+    /// Takes out the rows that are in memory, in order and in batches of `batch_rows`.
+    fn sort_buffer(&mut self, batch_rows: usize) -> Result<SortedBatches> {
+        let threads = self.options.threads;
+        let Some(batch) = self.buffer.join(threads)? else {
+            return Ok(Box::new(std::iter::empty()));
+        };
+        let order = order(&batch, &self.keys, threads)?;
+        Ok(Box::new((0..order.len()).step_by(batch_rows).map(move |start| {
+            let numbers = order.slice(start, batch_rows.min(order.len() - start));
+            Ok(take_rows(&batch, &numbers, threads)?)
+        })))
+    }
+
+    /// Merges the runs from the position `first` on, and the rows that are still in memory.
     fn emit_merged(&mut self, first: usize, emit: Emit<'_>) -> Result<()> {
-        let runs = self.runs.split_off(first);
+        self.note_row_bytes();
+        let spilled = self.runs.split_off(first);
         // A step holds its rows three times: as they were read, joined, and sorted.
         let step_bytes = (self.options.memory_bytes / 8).min(2 * OUTPUT_BYTES);
-        let held_rows = (step_bytes / runs.len() / self.row_bytes).max(2);
+        let held_rows = (step_bytes / (spilled.len() + 1) / self.row_bytes).max(2);
+        let batch_rows = held_rows.div_ceil(2);
+        let mut runs: Vec<SortedBatches> = Vec::new();
+        for run in spilled {
+            runs.push(Box::new(run.read(batch_rows)?));
+        }
+        runs.push(self.sort_buffer(batch_rows)?);
         merge_runs(runs, &self.keys, held_rows, self.options.threads, emit)
     }
 }

@@ -15,6 +15,8 @@ use super::table::{BLOCK, Table, fill_vacancies};
 
 /// The longest value that a view holds in itself.
 const INLINE: usize = 12;
+/// How many values are tested at once for being all the same.
+const RUN: usize = 64;
 /// In fewer views than this, remembering those of long values does not pay.
 const LEAST_REMEMBERED_VIEWS: usize = 1024;
 /// The most views that are remembered.
@@ -30,6 +32,35 @@ static VALUE_BYTES: [u128; INLINE + 1] = {
     }
     masks
 };
+
+/// The length of `bytes[range]` and its first 12 bytes, padded with zeros.
+#[inline(always)]
+fn inline_view(bytes: &[u8], range: Range<usize>) -> u128 {
+    let len = range.end - range.start;
+    let kept = len.min(INLINE);
+    let wide = bytes[range.start..].first_chunk().copied().unwrap_or_else(|| {
+        let mut padded = [0; 16];
+        padded[..kept].copy_from_slice(&bytes[range.start..][..kept]);
+        padded
+    });
+    (u128::from_le_bytes(wide) << 32) & VALUE_BYTES[kept] | len.min(INLINE + 1) as u128
+}
+
+/// Whether `ranges` are evenly spaced, and all hold one value. The bytes that they span are then
+/// equal to themselves one step further on.
+#[inline(always)]
+fn is_run(bytes: &[u8], ranges: &[Range<usize>]) -> bool {
+    let [first, second, .., last] = ranges else { return false };
+    let step = second.start.wrapping_sub(first.start);
+    let is_in_step = |(position, range): (usize, &Range<usize>)| {
+        let distance = step.wrapping_mul(position);
+        *range == (first.start.wrapping_add(distance)..first.end.wrapping_add(distance))
+    };
+    first.end <= second.start
+        && is_in_step((ranges.len() - 1, last))
+        && bytes.get(first.start..last.end.wrapping_sub(step)) == bytes.get(second.start..last.end)
+        && ranges.iter().enumerate().all(is_in_step)
+}
 
 /// A view as a key. Two halves need less alignment than one `u128`, so a table's slots are smaller.
 #[derive(Clone, Copy, Debug, Default, Eq)]
@@ -101,17 +132,33 @@ impl Interner {
     /// loaded whole.
     #[inline(always)]
     pub fn intern_within(&mut self, bytes: &[u8], range: Range<usize>) -> u32 {
-        let len = range.len();
-        if len > INLINE {
-            return self.intern_long(&bytes[range]);
+        if range.len() > INLINE {
+            self.intern_long(&bytes[range])
+        } else {
+            self.intern_short(inline_view(bytes, range))
         }
-        let wide = bytes[range.start..].first_chunk().copied().unwrap_or_else(|| {
-            let mut padded = [0; 16];
-            padded[..len].copy_from_slice(&bytes[range]);
-            padded
-        });
-        let value = (u128::from_le_bytes(wide) << 32) & VALUE_BYTES[len];
-        self.intern_short(value | len as u128)
+    }
+
+    /// Appends the index of the value at each of `ranges` of `bytes`.
+    pub fn intern_ranges(&mut self, bytes: &[u8], ranges: &[Range<usize>], indexes: &mut Vec<u32>) {
+        let indexes = append_slots(indexes, ranges.len());
+        for (ranges, indexes) in ranges.chunks(RUN).zip(indexes.chunks_mut(RUN)) {
+            if is_run(bytes, ranges) {
+                indexes.fill(self.intern_within(bytes, ranges[0].clone()));
+                continue;
+            }
+            let span = ranges[ranges.len() - 1].end.saturating_sub(ranges[0].start);
+            let are_mostly_long = span > 2 * INLINE * ranges.len();
+            // The view of a long value is cut short, and so equals no key.
+            let keys = ranges.iter().map(|range| ViewKey::of(inline_view(bytes, range.clone())));
+            if are_mostly_long {
+                for (range, index) in ranges.iter().zip(indexes) {
+                    *index = self.intern_within(bytes, range.clone());
+                }
+            } else if self.short.look_up_all(keys, indexes) {
+                fill_vacancies(ranges, indexes, |range| self.intern_within(bytes, range));
+            }
+        }
     }
 
     /// Appends the index of each of `views`, which are as in Arrow: a 32-bit length, then up to 12

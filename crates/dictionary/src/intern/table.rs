@@ -104,7 +104,7 @@ impl<K: Copy + Default + Eq + Hash> Table<K> {
 
 /// Replaces each index that [`Table::look_up_all`] left vacant with what `intern` makes of its key.
 #[inline(always)]
-pub(super) fn fill_vacancies<K: Copy>(
+pub(super) fn fill_vacancies<K: Clone>(
     keys: &[K],
     indexes: &mut [u32],
     mut intern: impl FnMut(K) -> u32,
@@ -117,7 +117,7 @@ pub(super) fn fill_vacancies<K: Copy>(
         }
         while vacancies != 0 {
             let position = vacancies.trailing_zeros() as usize;
-            indexes[position] = intern(keys[position]);
+            indexes[position] = intern(keys[position].clone());
             vacancies &= vacancies - 1;
         }
     }

@@ -45,12 +45,30 @@ export async function serve(file) {
   return { address, stop: () => server.kill() };
 }
 
+/**
+ * Runs in the page, and counts the requests whose answers it has not read yet. The page does not
+ * call itself busy for each of them, such as the one that says what a picked byte belongs to.
+ */
+function countRequests() {
+  globalThis.pendingRequests = 0;
+  const count = (owner, name) => {
+    const original = owner[name];
+    owner[name] = function (...args) {
+      globalThis.pendingRequests += 1;
+      return original.apply(this, args).finally(() => (globalThis.pendingRequests -= 1));
+    };
+  };
+  count(globalThis, "fetch");
+  for (const name of ["json", "text", "arrayBuffer"]) count(Response.prototype, name);
+}
+
 /** Waits until the page shows the place in its address, and has nothing left to load. */
 export async function settled(page) {
   await page.waitForFunction(
     () =>
       document.body.dataset.shown === location.hash &&
-      !document.querySelector('[aria-busy="true"]'),
+      !document.querySelector('[aria-busy="true"]') &&
+      !globalThis.pendingRequests,
   );
 }
 
@@ -60,6 +78,7 @@ export class Visit {
     const visit = new Visit();
     visit.page = await browser.newPage({ viewport: SCREEN });
     visit.page.setDefaultTimeout(PATIENCE);
+    await visit.page.addInitScript(countRequests);
     visit.faults = [];
     visit.page.on("pageerror", (error) => visit.faults.push(error.message));
     visit.page.on("console", (message) => {

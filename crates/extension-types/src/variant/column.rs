@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arrow_array::builder::{LargeBinaryBuilder, LargeStringBuilder};
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, LargeStringArray, StructArray};
-use arrow_schema::{DataType, Field};
+use arrow_schema::{DataType, Field, Fields};
 use lamella_variant::{Builder, Error as EncodingError, Metadata, Variant};
 
 use super::error::Error;
@@ -30,9 +30,18 @@ pub fn unshred(column: &dyn Array) -> Result<StructArray, Error> {
         all_values.append_value(value);
         Ok(())
     })?;
-    let fields = ["metadata", "value"].map(|name| Field::new(name, DataType::LargeBinary, false));
     let parts = [all_metadata, all_values].map(|mut part| Arc::new(part.finish()) as ArrayRef);
-    Ok(StructArray::new(fields.into_iter().collect(), parts.into(), column.nulls().cloned()))
+    Ok(StructArray::new(unshredded_fields(), parts.into(), column.nulls().cloned()))
+}
+
+/// The type of what [`unshred`] returns.
+pub fn unshredded_type() -> DataType {
+    DataType::Struct(unshredded_fields())
+}
+
+fn unshredded_fields() -> Fields {
+    let field = |name| Field::new(name, DataType::LargeBinary, false);
+    ["metadata", "value"].into_iter().map(field).collect()
 }
 
 /// The values of a Variant column, shredded or not, as [JSON](Variant::to_json).

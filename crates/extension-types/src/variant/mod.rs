@@ -4,6 +4,6 @@ mod column;
 mod error;
 mod shredded;
 
-pub use column::{EXTENSION_NAME, is_variant, to_json, unshred};
+pub use column::{EXTENSION_NAME, is_variant, to_json, unshred, unshredded_type};
 pub use error::Error;
 pub use lamella_variant::{Builder, Error as EncodingError, Metadata, Object, Slot, Variant};

@@ -85,14 +85,18 @@ impl<'a> Needle<'a> {
         })
     }
 
-    /// Whether the value of at most 12 bytes that is stored in `view` may contain the text.
+    /// Whether a value of `len` bytes has room for the text.
+    #[inline(always)]
+    pub fn fits(&self, len: usize) -> bool {
+        len >= self.finder.needle().len()
+    }
+
+    /// Whether the value of at most 12 bytes that is stored in `view` may contain the text, which
+    /// [fits](Self::fits) it.
     #[inline(always)]
     pub fn may_be_inline(&self, view: u128) -> bool {
         let text = self.finder.needle();
         let len = view as u32 as usize;
-        if len < text.len() {
-            return false;
-        }
         let value = view >> 32;
         self.ignores_case
             || (has_ends_of(value, text) && self.finder.find(&value.to_le_bytes()[..len]).is_some())

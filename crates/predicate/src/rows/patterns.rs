@@ -15,7 +15,7 @@ use super::needle::{Located, Needle, mark};
 use crate::like::{Pattern, append_lower_case};
 
 /// Values this close together in a buffer are searched as one stretch.
-const MAX_GAP: usize = 64;
+const MAX_GAP: usize = 256;
 
 /// A stretch of more values than this would not stay in the cache until its hits are placed.
 const MAX_STRETCH_VALUES: usize = 1024;
@@ -93,33 +93,42 @@ fn search_offsets<O: ArrowNativeType>(
 /// Marks the rows that may contain `needle`, among views.
 fn search_views(array: &BinaryViewArray, needle: &mut Needle) -> Vec<u64> {
     let mut words = vec![0; array.len().div_ceil(64)];
-    let search = |needle: &mut Needle, stretch: &[Located], buffer: u32, words: &mut [u64]| {
-        if let (Some(first), Some(last)) = (stretch.first(), stretch.last()) {
-            let buffer = &array.data_buffers()[buffer as usize];
-            needle.search(stretch.iter().copied(), buffer, first.start..last.end, words);
+    let room = array.len().min(MAX_STRETCH_VALUES);
+    let mut long_rows = vec![0; room];
+    let mut inline_rows = vec![0; room];
+    for (number, views) in array.views().chunks(MAX_STRETCH_VALUES).enumerate() {
+        let first_row = number * MAX_STRETCH_VALUES;
+        // Long and short values come in no order, so they are sorted apart without a branch.
+        let mut long_count = 0;
+        let mut inline_count = 0;
+        for (row, &view) in views.iter().enumerate() {
+            let is_long = view as u32 > MAX_INLINE_VIEW_LEN;
+            long_rows[long_count] = row;
+            long_count += usize::from(is_long);
+            inline_rows[inline_count] = row;
+            inline_count += usize::from(!is_long & needle.fits(view as u32 as usize));
         }
-    };
-    let mut stretch: Vec<Located> = Vec::new();
-    let mut stretch_buffer = 0;
-    for (row, &whole_view) in array.views().iter().enumerate() {
-        let view = ByteView::from(whole_view);
-        if view.length <= MAX_INLINE_VIEW_LEN {
-            if needle.may_be_inline(whole_view) {
-                mark(&mut words, row);
+        for &row in &inline_rows[..inline_count] {
+            if needle.may_be_inline(views[row]) {
+                mark(&mut words, first_row + row);
             }
-            continue;
         }
-        let start = view.offset as usize;
-        let continues_stretch = view.buffer_index == stretch_buffer
-            && stretch.len() < MAX_STRETCH_VALUES
-            && stretch.last().is_some_and(|last| start.wrapping_sub(last.end) <= MAX_GAP);
-        if !continues_stretch {
-            search(needle, &stretch, stretch_buffer, &mut words);
-            stretch.clear();
-            stretch_buffer = view.buffer_index;
+
+        let located = |&row: &usize| {
+            let view = ByteView::from(views[row]);
+            let start = view.offset as usize;
+            Located { row: first_row + row, start, end: start + view.length as usize }
+        };
+        let buffer_of = |&row: &usize| ByteView::from(views[row]).buffer_index as usize;
+        let follows = |one: &usize, next: &usize| {
+            let gap = located(next).start.wrapping_sub(located(one).end);
+            buffer_of(one) == buffer_of(next) && gap <= MAX_GAP
+        };
+        for rows in long_rows[..long_count].chunk_by(follows) {
+            let stretch = located(&rows[0]).start..located(&rows[rows.len() - 1]).end;
+            let buffer = &array.data_buffers()[buffer_of(&rows[0])];
+            needle.search(rows.iter().map(located), buffer, stretch, &mut words);
         }
-        stretch.push(Located { row, start, end: start + view.length as usize });
     }
-    search(needle, &stretch, stretch_buffer, &mut words);
     words
 }

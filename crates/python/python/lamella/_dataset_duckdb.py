@@ -45,7 +45,7 @@ class DuckDBDataset(Dataset, ArrowScanSource):
     def accepts(self, predicate: Node) -> bool:
         """Whether Lamella applies all of `predicate`. If not, DuckDB does."""
         try:
-            _, rest = split(to_arrow(predicate, self.schema), self.schema)
+            _, rest = split(to_arrow(predicate, self._filter_schema), self._filter_schema)
         except Untranslatable:
             return False
         return rest is None
@@ -53,7 +53,7 @@ class DuckDBDataset(Dataset, ArrowScanSource):
     def stream(self, columns: Sequence[int] | None, filters: Sequence[Node]) -> tuple[object, bool]:
         """The rows that pass `filters`, and whether they have been narrowed to `columns`."""
         names = None if columns is None else [self.schema.field(position).name for position in columns]
-        conditions = [to_arrow(predicate, self.schema) for predicate in filters]
+        conditions = [to_arrow(predicate, self._filter_schema) for predicate in filters]
         condition = reduce(and_, conditions) if conditions else None
         scanner = self._in_duckdbs_layout.scanner(names, condition)
         return scanner.__arrow_c_stream__(), names is not None
@@ -63,14 +63,28 @@ class DuckDBDataset(Dataset, ArrowScanSource):
         return self._source.first_reader.query([]).count()
 
     @cached_property
+    def _filter_schema(self) -> pa.Schema:
+        """DuckDB writes no filter for a view or a narrow decimal, but compares times in the types that it was given."""
+        given = self._in_duckdbs_layout.schema
+        fields = zip(self.schema, given, strict=True)
+        return pa.schema([theirs if holds_timestamps(ours.type) else ours for ours, theirs in fields])
+
+    @cached_property
     def _in_duckdbs_layout(self) -> Dataset:
-        """The same table, with its text as views and dictionaries."""
+        """The same table in the types of DuckDB's own reader, with its text as views and dictionaries."""
         # A filter from `filter` may be left to pyarrow, few of whose functions take those.
         if self._condition is not None or not self._source.has_default_types:
             return Dataset(self._source, self.schema, self._condition)
         footer = FileMetaData._read(self._source.first_reader.source.footer())
         source = self._source.with_types({"strings": "view", "read_dictionary": few_valued(footer, self.schema)})
+        source = source.like_engines_reader(is_duckdb=True)
         return Dataset(source, schema_of(source.first_reader), None)
+
+
+def holds_timestamps(data_type: pa.DataType) -> bool:
+    if pa.types.is_struct(data_type):
+        return any(holds_timestamps(field.type) for field in data_type)
+    return bool(pa.types.is_timestamp(data_type))
 
 
 def few_valued(footer: FileMetaData, schema: pa.Schema) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -50,6 +50,8 @@ class Types(NamedTuple):
     dictionaries: list[str]
     large_lists: bool
     without_extensions: bool
+    local_timestamps: Sequence[str] = ()
+    for_duckdb: bool = False
 
 
 DECODED_TYPES = Types([], large_lists=False, without_extensions=False)
@@ -119,6 +121,10 @@ class Reader:
             self._scan["strings"] = STRINGS_BY_BINARY_TYPE[str(binary_type)]
         large_lists = list_type is pyarrow().LargeListType
         self._types = self._types._replace(large_lists=large_lists, without_extensions=not has_extensions)
+
+    def adapt_types(self, local_timestamps: Sequence[str], for_duckdb: bool) -> None:
+        """Gives later reads the types that a query engine's own reader would."""
+        self._types = self._types._replace(local_timestamps=local_timestamps, for_duckdb=for_duckdb)
 
     def index_columns(self) -> list[str]:
         """The columns that pandas made of an index, by the word of the first file."""

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use lamella_column_reader::{Helpers, PageJob, Selection, Workspace};
 
 use crate::decode::{ColumnGroup, Context, PartialBatch, Selector, Window};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::plan::Plan;
 use crate::source::Source;
 
@@ -85,6 +85,10 @@ impl Job {
             }
             JobKind::RowGroup(position, step) => {
                 *last_row_group = Some(*position);
+                let stop_signal = context.query().options.stop_signal.as_ref();
+                if stop_signal.is_some_and(|signal| signal.is_raised()) {
+                    return Err(ErrorKind::Stopped.into());
+                }
                 let result = match step {
                     RowGroupStep::Select(step) => step.run(context, *position, workspace),
                     RowGroupStep::Read(step) => step.run(context, workspace),
