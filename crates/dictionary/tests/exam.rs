@@ -178,3 +178,28 @@ fn any_views_are_numbered_by_their_values() {
         assert_eq!(indexes, first_appearances(&lengths));
     });
 }
+
+#[test]
+fn values_in_runs_are_numbered_by_first_appearance() {
+    let mut random = Random::new(3);
+    for gap in [0, 4] {
+        let mut bytes = Vec::new();
+        let mut ranges = Vec::new();
+        for _ in 0..200 {
+            // Values that differ only in their last byte, which may lie beyond a view's twelve.
+            let mut value = vec![0; [0, 1, 12, 13, 40][random.below(5)]];
+            if let Some(last) = value.last_mut() {
+                *last = random.bits(1) as u8;
+            }
+            for _ in 0..[1, 3, 150][random.below(3)] {
+                bytes.extend(std::iter::repeat_n(0, gap));
+                ranges.push(bytes.len()..bytes.len() + value.len());
+                bytes.extend(&value);
+            }
+        }
+        let values: Vec<_> = ranges.iter().map(|range| &bytes[range.clone()]).collect();
+        let mut indexes = Vec::new();
+        Interner::default().intern_ranges(&bytes, &ranges, &mut indexes);
+        assert_eq!(indexes, first_appearances(&values));
+    }
+}

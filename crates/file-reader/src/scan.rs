@@ -11,7 +11,7 @@ use lamella_column_reader::ErrorKind as ColumnError;
 use lamella_predicate::Filter;
 use lamella_scan::{
     ColumnChoice, ErrorKind, Explanation, HostPredicate, Plan, Pool, Pruner, Result, RowChoice,
-    ScanOptions, find_int96_units, output_schema,
+    ScanOptions, StopSignal, find_int96_units, output_schema,
 };
 
 use crate::batches::Batches;
@@ -172,6 +172,12 @@ impl Scan {
     /// Takes the memory of pages and arrays from `pool`, and not from the one that the process shares.
     pub fn pool(mut self, pool: Pool) -> Self {
         self.options.pool = pool;
+        self
+    }
+
+    /// Ends the scan with an error once `signal` is raised, even between two batches.
+    pub fn stop_signal(mut self, signal: impl StopSignal + 'static) -> Self {
+        self.options.stop_signal = Some(Arc::new(signal));
         self
     }
 

@@ -43,6 +43,9 @@ fn bits_are_counted_and_found() {
         let ones: Vec<_> = (0..len).filter(|&at| flags[at]).collect();
         let bits = inner(&bitmap);
         assert_eq!(bits.count_ones(), ones.len());
+        let mut positions = vec![0; ones.len() + POSITIONS_SLACK];
+        let count = bits.positions(&mut positions);
+        assert!(positions[..count].iter().map(|&at| at as usize).eq(ones.iter().copied()));
         assert_eq!(
             (bits.first_one(), bits.last_one()),
             (ones.first().copied(), ones.last().copied())

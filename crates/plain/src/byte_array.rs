@@ -72,6 +72,33 @@ impl<B: AsRef<[u8]>> Decoder<B> {
         count
     }
 
+    /// Like [`read_whole`](Self::read_whole), but `make` gets the `N` bytes from each value's length
+    /// on, and where that length is. It stops before a value that is too near the end for that.
+    #[inline(always)]
+    pub fn read_heads<T, const N: usize>(
+        &mut self,
+        out: &mut [T],
+        mut make: impl FnMut(&[u8; N], usize) -> T,
+    ) -> usize {
+        let input = self.input.as_ref();
+        let Some(last_start) = input.len().checked_sub(N) else { return 0 };
+        let mut at = self.at;
+        let mut count = 0;
+        while count < out.len() && at <= last_start {
+            let head: &[u8; N] = input[at..].first_chunk().expect("there is room");
+            let len = u32::from_le_bytes(*head.first_chunk().expect("a head holds a length"));
+            let end = at as u64 + PREFIX as u64 + u64::from(len);
+            if end > input.len() as u64 {
+                break;
+            }
+            out[count] = make(head, at);
+            at = end as usize;
+            count += 1;
+        }
+        self.at = at;
+        count
+    }
+
     /// Steps over `count` values.
     pub fn skip(&mut self, count: usize) -> Result<(), Error> {
         if self.skip_whole(count) == count { Ok(()) } else { Err(Error::Truncated) }

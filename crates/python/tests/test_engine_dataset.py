@@ -15,6 +15,7 @@ import pytest
 import random_queries
 from damaged_files import GROUPS, ROWS, TABLE, write_damaged
 from lamella import _dataset, _dataset_opening
+from legacy_files import write_legacy_timestamps
 
 
 @pytest.fixture(params=["as DuckDB's source", "as pyarrow's dataset"])
@@ -181,3 +182,36 @@ def test_an_error_keeps_its_place(tmp_path: Path, connection: Any) -> None:
         dataset.to_table(["fare"])
     with pytest.raises(lamella.InvalidFileError, match=place):
         list(dataset.to_batches(["fare"]))
+
+
+def assert_duckdb_agrees(path: Path, condition: str = "true") -> None:
+    with duckdb.connect() as connection:
+        connection.execute("set timezone = 'America/New_York'")
+        connection.register("ours", lamella.dataset(path))
+        connection.register("own", connection.read_parquet(str(path)))
+        assert connection.table("ours").types == connection.table("own").types
+        ours, own = (connection.sql(f"select columns(*)::text from {it} where {condition}") for it in ["ours", "own"])
+        assert ours.fetchall() == own.fetchall() != []
+
+
+@pytest.mark.parametrize("condition", ["half > 1", "price >= 2.5", "moment > '1970-01-01 00:00:00.0015'"])
+@pytest.mark.parametrize("is_int96", [False, True])
+def test_duckdb_gets_the_types_of_its_own_reader(tmp_path: Path, condition: str, is_int96: bool) -> None:
+    table = {
+        "half": pa.array([0.5, 1.5, None], pa.float32()).cast(pa.float16()),
+        "price": pa.array(["1.25", "2.50", None]).cast(pa.decimal128(15, 2)),
+        "moment": pa.array([1, 2, None], pa.timestamp("ms")),
+    }
+    pq.write_table(pa.table(table), tmp_path / "f", use_deprecated_int96_timestamps=is_int96)
+    assert_duckdb_agrees(tmp_path / "f", condition)
+
+
+def test_duckdb_gets_no_zone_for_a_timestamp_with_only_the_older_annotation(tmp_path: Path) -> None:
+    assert_duckdb_agrees(write_legacy_timestamps(tmp_path / "f"), "moment > '2020-01-01'")
+
+
+def test_duckdb_reads_a_shredded_variant(tmp_path: Path) -> None:
+    rows = "select {'n': range, 'name': 'row ' || range}::variant as v from range(100)"
+    duckdb.execute(f"copy ({rows}) to '{tmp_path}/f' (format parquet, shredding {{v: 'STRUCT(n BIGINT)'}})")
+    assert "typed_value" in str(lamella.read_schema(tmp_path / "f"))
+    assert_duckdb_agrees(tmp_path / "f")

@@ -15,6 +15,7 @@ import random_queries
 from conftest import FIXTURES
 from damaged_files import GROUPS, ROWS, TABLE, write_damaged
 from lamella.polars import scan_parquet
+from legacy_files import write_legacy_timestamps
 from polars.testing import assert_frame_equal
 
 
@@ -123,3 +124,36 @@ import lamella.polars, polars
 print(lamella.polars.scan_parquet(sys.argv[1]).filter(polars.col("id").is_in([1, 2])).collect().height)
 """
     assert subprocess.check_output([sys.executable, "-c", code, write_damaged(tmp_path / "f")], text=True) == "2\n"
+
+
+@pytest.mark.parametrize("engine", ["streaming", "in-memory"])
+def test_slices_counts_and_top_rows_under_a_filter(tmp_path: Path, engine: str) -> None:
+    path = write_damaged(tmp_path / "f")
+    queries = [
+        lambda frame: frame.tail(3),
+        lambda frame: frame.slice(990, 20),
+        lambda frame: frame.slice(-5, 2).select("note"),
+        lambda frame: frame.select(pl.len()),
+        lambda frame: frame.select(pl.lit(1), pl.len()),
+        lambda frame: frame.with_row_index().filter(pl.col("index") == 7),
+        lambda frame: frame.sort("fare", descending=True).head(2).select("note"),
+        lambda frame: frame.join(frame, on="id").sort("id"),
+    ]
+    for query in queries:
+        for condition in [pl.lit(True), pl.col("id") > 500, pl.col("id") % 2 == 0, pl.col("id") < 0]:
+            found, expected = (query(scan(path).filter(condition)) for scan in (scan_parquet, pl.scan_parquet))
+            assert_frame_equal(found.collect(engine=engine), expected.collect(engine=engine))
+
+
+def test_each_count_reads_afresh(tmp_path: Path) -> None:
+    pq.write_table(TABLE, tmp_path / "a.parquet")
+    count = scan_parquet(tmp_path).select(pl.len())
+    assert count.collect().item() == ROWS
+    pq.write_table(TABLE[:2], tmp_path / "b.parquet")
+    assert count.collect().item() == ROWS + 2
+
+
+def test_a_timestamp_with_only_the_older_annotation_has_no_zone(tmp_path: Path) -> None:
+    path = write_legacy_timestamps(tmp_path / "f")
+    is_late = pl.col("moment") > dt.datetime(2020, 1, 1)
+    assert_frame_equal(scan_parquet(path).filter(is_late).collect(), pl.scan_parquet(path).filter(is_late).collect())

@@ -239,3 +239,26 @@ fn any_runs_round_trip_at_any_width() {
         round_trips(&codec, &Vec::from_iter(runs.iter().flat_map(run)));
     });
 }
+
+#[test]
+fn picked_values_are_those_at_their_positions() {
+    let mut random = Random::new(2);
+    for width in 0..=32 {
+        let codec = hybrid::<u32>(width, Way::Slices);
+        let values = codec.generate(&mut random, 3000);
+        let mut bytes = Vec::new();
+        codec.encode(&values, &mut bytes);
+
+        let mut decoder = Decoder::new(&bytes, codec.0);
+        for step in values.chunks(1 + random.below(1500)) {
+            let rarity = 1 + random.below(80);
+            let positions = (0..step.len() as u32).filter(|_| random.one_in(rarity));
+            let mut picked: Vec<_> = positions.collect();
+            let expected: Vec<_> = picked.iter().map(|&at| step[at as usize]).collect();
+            decoder.pick(step.len(), &mut picked).unwrap();
+            assert_eq!(picked, expected, "width {width}");
+        }
+    }
+    let cut_short = Decoder::new([0x05, 0x21, 0x03], BitWidth::of(15)).pick(5, &mut [0]);
+    assert_eq!(cut_short, Err(Error::Truncated));
+}

@@ -131,6 +131,10 @@ impl Source for NamedSource {
         self.source.prefetch(ranges);
     }
 
+    fn is_local(&self) -> bool {
+        self.source.is_local()
+    }
+
     fn check_unchanged(&self) -> io::Result<()> {
         if let Some((path, version)) = &self.origin
             && version_of(&path.metadata()?)? != *version

@@ -104,6 +104,13 @@ impl Ahead {
             && bytes(&self.jobs) < self.depth * OFFERED_BYTES
             && let Ok(Some(page)) = self.scout.next_page(input)
         {
+            // Only one or two very large pages are on offer at a time, so a reader that offered them
+            // all would mostly wait. It keeps a share for itself.
+            let is_readers_turn =
+                page.position.number.is_multiple_of((self.depth as u64 / 2).max(2));
+            if page.layout.len > OFFERED_BYTES && is_readers_turn {
+                continue;
+            }
             let source = Mutex::new((PageStream::new(self.scout.chunk().clone()), input.fork()));
             let job = Arc::new(Job { page, source, begun: false.into(), body: OnceLock::new() });
             helpers.offer(PageJob::new(&job));

@@ -76,11 +76,16 @@ impl PlainByteArrays {
 #[inline(never)]
 fn find_views(decoder: &mut Decoder<Bytes>, buffer: u32, out: &mut [View]) -> (usize, usize) {
     let mut length_bits = 0;
-    let count = decoder.read_whole(out, |data, place| {
+    let count = decoder.read_heads(out, |head, at| {
+        let view = views::view_of_plain(head, at + PREFIX, buffer);
+        length_bits |= views::len(&view);
+        view
+    });
+    let near_end = decoder.read_whole(&mut out[count..], |data, place| {
         length_bits |= place.end - place.start;
         views::view(data, place, buffer)
     });
-    (count, length_bits)
+    (count + near_end, length_bits)
 }
 
 /// Checks the `values` that lie in `region`, each after its length.

@@ -22,12 +22,13 @@ pub(crate) const VIEW: usize = size_of::<View>();
 /// The longest value that a view holds itself.
 pub(crate) const INLINE: usize = 12;
 
-/// For each length up to [`INLINE`], and then for longer values, the bits of a view that hold value.
-const VALUE_BITS: [View; INLINE + 2] = {
-    let mut masks = [[!0 << 32, 0]; INLINE + 2];
+/// For each length up to [`INLINE`], and then for longer values, the bits of a view that hold the
+/// length and the value.
+const PLAIN_BITS: [View; INLINE + 2] = {
+    let mut masks = [[!0, 0]; INLINE + 2];
     let mut len = 0;
     while len <= INLINE {
-        let mask = ((1_u128 << (8 * len)) - 1) << 32;
+        let mask = u128::MAX >> (8 * (INLINE - len));
         masks[len] = [mask as u64, (mask >> 64) as u64];
         len += 1;
     }
@@ -43,9 +44,20 @@ pub(crate) fn view(data: &[u8], place: Range<usize>, buffer: u32) -> View {
         Some(head) => halves(head),
         None => padded(&data[start..]),
     };
-    let [low, high] = VALUE_BITS[len.min(INLINE + 1)];
+    let [low, high] = PLAIN_BITS[len.min(INLINE + 1)];
     let location = select_unpredictable(len > INLINE, u64::from(buffer) | (start as u64) << 32, 0);
     [len as u64 | prefix << 32 & low, rest & high | location]
+}
+
+/// The view of a PLAIN value that lies at `start`, from its length and the twelve bytes after that.
+/// They are laid out as a short value's view is, so only what follows the value has to be cleared.
+#[inline(always)]
+pub(crate) fn view_of_plain(head: &[u8; VIEW], start: usize, buffer: u32) -> View {
+    let [first, second]: View = pod_read_unaligned(head);
+    let len = first as u32 as usize;
+    let [low, high] = PLAIN_BITS[len.min(INLINE + 1)];
+    let location = u64::from(buffer) | (start as u64) << 32;
+    [first & low, select_unpredictable(len > INLINE, location, second & high)]
 }
 
 /// The first four of twelve bytes, and the other eight.

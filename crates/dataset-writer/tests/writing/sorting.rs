@@ -97,3 +97,23 @@ fn categories_and_lists_come_through_a_spill_whole() {
     let file = Dataset::open(folder.path()).unwrap().files().next().unwrap().unwrap();
     assert_eq!(file.footer().decode_row_group(0).unwrap().sorting_columns.unwrap().len(), 1);
 }
+
+#[test]
+fn integers_of_any_range_sort_in_each_direction() {
+    for (least, step) in [(-3, 1), (i64::MIN, 1), (i64::MAX - 6, 1), (i64::MIN / 2, 1 << 60)] {
+        let key = |row| Some(scramble(row) % 7).filter(|&it| it != 3).map(|it| least + it * step);
+        let keys = Arc::new(Int64Array::from_iter((0..500).map(key)));
+        let table = batch([("row", integers(0..500)), ("key", keys)]);
+        for (descending, nulls_first) in
+            [(false, false), (false, true), (true, false), (true, true)]
+        {
+            let sign = if descending { -1 } else { 1 };
+            let mut expected: Vec<_> = (0..500).collect();
+            expected.sort_by_key(|&row| {
+                (key(row).is_some() == nulls_first, key(row).map(|it| sign * i128::from(it)))
+            });
+            let keys = [SortKey { column: "key".into(), descending, nulls_first }];
+            assert_eq!(first_column(&sorted(&table, &keys, 1 << 20)), expected);
+        }
+    }
+}

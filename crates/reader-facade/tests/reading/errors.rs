@@ -2,6 +2,7 @@
 
 use std::io;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use lamella::page::Encoding;
 use lamella::schema::Repetition::{Repeated, Required};
@@ -9,7 +10,7 @@ use lamella::{Bytes, ErrorKind, OpenOptions, ParquetFile, Source};
 
 use crate::batches::counting;
 use crate::build::{File, Page, int32, ints, levels};
-use crate::failure;
+use crate::{failure, rows};
 
 #[test]
 fn files_that_cannot_be_opened_are_called_what_they_are() {
@@ -123,4 +124,22 @@ fn a_source_that_fails_ends_the_scan_on_any_thread() {
     }
     let panicking = std::panic::AssertUnwindSafe(scan(|| panic!("the caller's own")));
     assert!(std::panic::catch_unwind(move || { panicking }.0.collect()).is_err());
+}
+
+#[test]
+fn a_stop_signal_ends_a_filter_that_has_found_no_row() {
+    #[derive(Debug, Default)]
+    struct AfterThreeJobs(AtomicUsize);
+
+    impl lamella::StopSignal for AfterThreeJobs {
+        fn is_raised(&self) -> bool {
+            self.0.fetch_add(1, Relaxed) >= 3
+        }
+    }
+
+    let file = File::new([int32(Required)]).group(100, &[&[Page::of(&[1; 100])]]);
+    let name = file.scan().schema().unwrap().field(0).name().clone();
+    let scan = file.scan().filter(lamella::col(name).eq(2)).batch_rows(1).threads(1);
+    assert!(rows(scan.clone()).is_empty());
+    assert!(failure(scan.stop_signal(AfterThreeJobs::default())).contains("stopped"));
 }

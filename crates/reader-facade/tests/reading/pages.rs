@@ -2,7 +2,7 @@
 
 use lamella::StringLayout;
 use lamella::page::{Encoding, PageType, Statistics, checksum};
-use lamella::schema::Repetition::{Optional, Required};
+use lamella::schema::Repetition::{Optional, Repeated, Required};
 use lamella::schema::{PhysicalType, SchemaElement};
 
 use crate::build::{File, Page, int32, ints, levels, string, strings};
@@ -232,4 +232,26 @@ fn alp_pages_hold_only_the_present_values() {
         let file = File::new([SchemaElement::leaf("x", Optional, physical)]).group(5, &[&[page]]);
         assert_eq!(rows(file.scan()), ["1.25", "null", "-0.0", "NaN", "19.99"]);
     }
+}
+
+#[test]
+fn v2_pages_of_lists_are_stepped_over_by_their_levels() {
+    let page = |repetition: &[u8], values: Vec<u8>| {
+        let sections = [levels(1, repetition), levels(1, &vec![1; repetition.len()])];
+        let page = Page::v2(repetition.len() as i32, Encoding::Plain, sections, values);
+        page.with(|header| header.data_page_header_v2.as_mut().unwrap().num_rows = 1)
+    };
+    // The first page has no values, and the row that starts in the second ends in the third.
+    let pages = [
+        page(&[0, 1, 0], vec![]),
+        page(&[0, 0], ints(&[3, 4])),
+        page(&[1, 0], ints(&[5, 6])),
+        page(&[0, 1], ints(&[7, 8])),
+    ];
+    let file = File::new([int32(Repeated)]).group(6, &[&pages]);
+    let all = ["[3]", "[4, 5]", "[6]", "[7, 8]"];
+    for skipped in 0..all.len() {
+        assert_eq!(rows(file.scan().offset(2 + skipped as u64)), all[skipped..]);
+    }
+    assert!(failure(file.scan().offset(1)).contains("page 0"));
 }

@@ -9,8 +9,10 @@ use crate::options::ScanOptions;
 
 /// Below 16 KiB, building an array costs more than filling it.
 const LEAST_ARRAY_BYTES: f64 = (16 << 10) as f64;
-/// Above 1 MiB, a longer array saves nothing more.
-const MOST_ARRAY_BYTES: f64 = (1 << 20) as f64;
+/// Above 256 KiB, a longer array saves less than it loses by leaving the second-level cache.
+const MOST_ARRAY_BYTES: f64 = (256 << 10) as f64;
+/// A filter leaves only a part of a window's rows, so its windows may be this many times as long.
+const FILTERED_GROWTH: f64 = 4.0;
 const MOST_ROWS: usize = 64 << 10;
 /// The bytes of a string's view.
 const VIEW_BYTES: f64 = 16.0;
@@ -37,6 +39,7 @@ pub(super) struct BatchSize {
     /// The estimate for a row of all the leaves.
     pub(super) row_bytes: f64,
     leaves: f64,
+    most_array_bytes: f64,
     most_bytes: f64,
     most_rows: Option<usize>,
 }
@@ -47,7 +50,9 @@ impl BatchSize {
         row_bytes: impl ExactSizeIterator<Item = f64>,
         options: &ScanOptions,
     ) -> Self {
+        let growth = if options.is_filtered() { FILTERED_GROWTH } else { 1.0 };
         Self {
+            most_array_bytes: MOST_ARRAY_BYTES * growth,
             leaves: row_bytes.len().max(1) as f64,
             row_bytes: row_bytes.sum(),
             most_bytes: options.batch_bytes as f64,
@@ -74,7 +79,7 @@ impl BatchSize {
             return MOST_ROWS;
         }
         let least = LEAST_ARRAY_BYTES * self.leaves;
-        let most = MOST_ARRAY_BYTES * self.leaves;
+        let most = self.most_array_bytes * self.leaves;
         let bytes = (cached_batch_bytes() as f64).clamp(least, most);
         nearest_power_of_two(self.rows_in(bytes).clamp(1, MOST_ROWS))
     }

@@ -10,6 +10,9 @@ use crate::error::{Error, Result};
 
 /// How many windows a large row group may be decoded ahead of the caller.
 const WINDOWS_AHEAD: u64 = 4;
+/// Small windows may be further ahead, up to this. The caller's thread may be away for as long as
+/// it takes to load a page of this size, and the others should not stop for that.
+const BYTES_AHEAD: usize = 16 << 20;
 
 #[derive(Default)]
 pub(super) struct Pipeline {
@@ -65,8 +68,8 @@ impl Pipeline {
         let is_due = |selector: &mut Box<Selector>| {
             let selected = self.selected.rows;
             let window = selector.window_rows() as u64;
-            let is_near_caller =
-                selected - self.rows_delivered < window.saturating_mul(WINDOWS_AHEAD);
+            let is_near_caller = self.waiting_bytes < BYTES_AHEAD
+                || selected - self.rows_delivered < window.saturating_mul(WINDOWS_AHEAD);
             may_fill(&self.selected)
                 && (is_near_caller || lead == Lead::WholeRowGroup)
                 && furthest_behind.is_none_or(|(rows, _)| selected - rows < window)
