@@ -198,3 +198,10 @@ fn a_small_file_that_is_held_in_memory_still_notices_a_change() {
     fs::write(folder.path().join("a"), numbers(0..2)).unwrap();
     assert!(file.source().check_unchanged().is_err());
 }
+
+#[test]
+fn a_listed_file_is_known_to_be_local_so_that_huge_pages_come_in_pieces() {
+    let folder = folder([("a.parquet", numbers(0..1_000_000))]);
+    let file = lamella::Dataset::open(folder.path()).unwrap().files().next().unwrap().unwrap();
+    assert!(file.source().is_local());
+}
