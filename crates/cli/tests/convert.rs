@@ -27,6 +27,39 @@ fn each_format_goes_there_and_back() {
 }
 
 #[test]
+fn text_comes_from_folders_globs_and_gzipped_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let texts = folder.path().join("_in [1]");
+    fs::create_dir_all(texts.join("later/_temporary")).unwrap();
+    let mut gzipped = Vec::new();
+    // Two members, as `cat a.gz b.gz` makes.
+    for member in ["n\n2\n", "3\n"] {
+        let mut encoder = flate2::write::GzEncoder::new(&mut gzipped, Default::default());
+        std::io::Write::write_all(&mut encoder, member.as_bytes()).unwrap();
+        encoder.finish().unwrap();
+    }
+    fs::write(texts.join("a.csv"), "n\n1\n").unwrap();
+    fs::write(texts.join("later/b.csv.gz"), &gzipped).unwrap();
+    for litter in ["README.txt", ".a.csv", "later/_temporary/c.csv"] {
+        fs::write(texts.join(litter), "n\n9\n").unwrap();
+    }
+
+    let out = path_in(folder.path(), "out.parquet");
+    let converted = |input: &str| {
+        stdout(&["convert", "--force", &path_in(folder.path(), input), &out]);
+        stdout(&["cat", &out, "-f", "csv"])
+    };
+    assert_eq!(converted("_in [1]"), "n\n1\n2\n3\n");
+    assert_eq!(converted("*/*/*.gz"), "n\n2\n3\n");
+
+    let convert_all = ["convert", "--force", texts.to_str().unwrap(), &out];
+    fs::write(texts.join("later/b.csv.gz"), &gzipped[..gzipped.len() - 9]).unwrap();
+    assert!(stderr(&convert_all, 1).contains("b.csv.gz"));
+    fs::write(texts.join("d.jsonl"), "{}").unwrap();
+    assert!(stderr(&convert_all, 2).contains("one format"));
+}
+
+#[test]
 fn dictionaries_that_change_still_make_an_arrow_file() {
     use std::sync::Arc;
 

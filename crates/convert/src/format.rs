@@ -22,6 +22,15 @@ impl Format {
         Self::of_ending(path.extension()?.to_str()?)
     }
 
+    /// The same for a file that is read, whose text may be compressed, as in `sales.csv.gz`.
+    pub fn of_input(path: &Path) -> Option<Self> {
+        if !is_gzipped(path) {
+            return Self::of_path(path);
+        }
+        let is_text = |format: &Self| matches!(format, Self::Csv | Self::Tsv | Self::JsonLines);
+        Self::of_path(path.file_stem()?.as_ref()).filter(is_text)
+    }
+
     /// The format for an ending without its dot, such as `csv`.
     pub fn of_ending(ending: &str) -> Option<Self> {
         Some(match ending.to_ascii_lowercase().as_str() {
@@ -33,4 +42,8 @@ impl Format {
             _ => return None,
         })
     }
+}
+
+pub(crate) fn is_gzipped(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"))
 }

@@ -14,7 +14,7 @@ pub(super) trait ReadSeek: Read + Seek + Send {}
 
 impl<T: Read + Seek + Send> ReadSeek for T {}
 
-/// One file to import.
+/// One file to import. Text is decompressed if the name ends in `.gz`.
 #[derive(Clone)]
 pub struct Input {
     name: String,

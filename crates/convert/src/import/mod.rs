@@ -9,6 +9,7 @@ mod block;
 mod csv;
 mod input;
 mod json;
+mod listing;
 mod note;
 mod options;
 mod passes;
@@ -22,6 +23,7 @@ use arrow_schema::SchemaRef;
 use lamella_writer::Writer;
 
 pub use input::Input;
+pub use listing::list;
 pub use note::Note;
 pub use options::{DateOrder, DecimalMark, Options};
 

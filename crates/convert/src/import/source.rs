@@ -4,9 +4,11 @@ use std::io::{self, Read};
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
 
 use super::input::Input;
 use crate::error::{Error, Result};
+use crate::format::is_gzipped;
 
 /// A place in the text once it is UTF-8.
 #[derive(Clone, Copy, Debug)]
@@ -37,11 +39,16 @@ impl TextSource {
 
     /// The text as UTF-8, without a byte order mark.
     pub fn read_from(&self, position: Position) -> Result<Box<dyn Read + Send>> {
+        let stored = self.input.open()?;
+        let bytes: Box<dyn Read + Send> = match is_gzipped(self.input.name().as_ref()) {
+            true => Box::new(MultiGzDecoder::new(stored)),
+            false => stored,
+        };
         let mut text = DecodeReaderBytesBuilder::new()
             .encoding(self.encoding)
             .utf8_passthru(true)
             .strip_bom(true)
-            .build(self.input.open()?);
+            .build(bytes);
         io::copy(&mut text.by_ref().take(position.offset), &mut io::sink())?;
         Ok(Box::new(text))
     }

@@ -6,7 +6,7 @@ use lamella::schema::Repetition::{Optional, Repeated, Required};
 use lamella::schema::{PhysicalType, SchemaElement};
 
 use crate::build::{File, Page, int32, ints, levels, string, strings};
-use crate::{failure, rows};
+use crate::{failure, rows, text};
 
 fn required(count: i64, pages: &[Page]) -> File {
     File::new([int32(Required)]).group(count, &[pages])
@@ -238,8 +238,7 @@ fn alp_pages_hold_only_the_present_values() {
 fn v2_pages_of_lists_are_stepped_over_by_their_levels() {
     let page = |repetition: &[u8], values: Vec<u8>| {
         let sections = [levels(1, repetition), levels(1, &vec![1; repetition.len()])];
-        let page = Page::v2(repetition.len() as i32, Encoding::Plain, sections, values);
-        page.with(|header| header.data_page_header_v2.as_mut().unwrap().num_rows = 1)
+        Page::v2(repetition.len() as i32, Encoding::Plain, sections, values)
     };
     // The first page has no values, and the row that starts in the second ends in the third.
     let pages = [
@@ -251,7 +250,8 @@ fn v2_pages_of_lists_are_stepped_over_by_their_levels() {
     let file = File::new([int32(Repeated)]).group(6, &[&pages]);
     let all = ["[3]", "[4, 5]", "[6]", "[7, 8]"];
     for skipped in 0..all.len() {
-        assert_eq!(rows(file.scan().offset(2 + skipped as u64)), all[skipped..]);
+        let batches = file.scan().offset(2 + skipped as u64).collect().unwrap();
+        assert_eq!(text(&batches), all[skipped..]);
     }
     assert!(failure(file.scan().offset(1)).contains("page 0"));
 }

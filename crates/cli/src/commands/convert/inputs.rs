@@ -4,13 +4,25 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use lamella::Location;
-use lamella_convert::import;
+use lamella_convert::{Format, import};
 
 use crate::failure::usage;
 use crate::input::{Input, streams};
 use crate::inspection::without_footer;
 use crate::keys::Keys;
 use crate::limits::Limits;
+
+/// `paths` with each local folder or glob replaced by its files.
+pub fn expand(paths: &[PathBuf], format: Option<Format>) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        match Location::parse(path.as_os_str())? {
+            Location::Path(local) => files.extend(import::list(&local, format)?),
+            _ => files.push(path.clone()),
+        }
+    }
+    Ok(files)
+}
 
 pub fn open(paths: &[PathBuf], keys: &Keys, limits: &Limits) -> Result<Vec<import::Input>> {
     if paths.iter().any(|path| partition_folders(path).ne(partition_folders(&paths[0]))) {
@@ -33,9 +45,6 @@ fn open_one(path: &Path, keys: &Keys, limits: &Limits) -> Result<import::Input> 
     }
     let location = Location::parse(path.as_os_str())?;
     if let Location::Path(local) = location {
-        if local.is_dir() {
-            return Err(usage("list the files to convert, as in FOLDER/*.csv"));
-        }
         return Ok(import::Input::path(local));
     }
     // A store opens a URL as Parquet, and hands back the bytes of a file that turns out not to be.

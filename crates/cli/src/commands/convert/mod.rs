@@ -27,9 +27,9 @@ use crate::progress::Progress;
 #[command(after_help = "Examples:
   lamella convert sales.csv sales.parquet
   lamella convert trips/ trips.jsonl --where 'year = 2024'
-  zcat events.jsonl.gz | lamella convert - events.parquet --from jsonl")]
+  lamella convert 'logs/*.jsonl.gz' events.parquet")]
 pub struct Args {
-    /// Files or URLs that end in .csv, .tsv, .jsonl or .arrow; any Parquet that `cat` reads; or -
+    /// Files, folders, globs or URLs of .csv, .tsv, .jsonl or .arrow; any Parquet that `cat` reads; or -
     #[arg(value_name = "IN", required = true, value_hint = clap::ValueHint::AnyPath)]
     inputs: Vec<PathBuf>,
     /// The file or URL to write, or - for standard output. It appears only once it is whole
@@ -62,14 +62,23 @@ fn format(name: &str) -> Result<Format> {
     Format::of_ending(name).context("write csv, tsv, jsonl, arrow or arrows")
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
-    let input = &args.inputs[0];
-    let from = args.from.or_else(|| Format::of_path(input).filter(|_| !input.is_dir()));
-    let is_other_format = |other: &PathBuf| Format::of_path(other) != from;
-    if args.from.is_none() && from.is_some() && args.inputs.iter().any(is_other_format) {
-        return Err(usage("all of IN must be of one format"));
+pub fn run(mut args: Args) -> Result<ExitCode> {
+    let to = args.to.or_else(|| Format::of_path(&args.output));
+    if to.is_none() {
+        match inputs::expand(&args.inputs, args.from) {
+            Ok(files) => args.inputs = files,
+            // A folder with nothing to import is likely to hold Parquet, for which there is advice below.
+            Err(_) if args.from.is_none() && args.inputs[0].is_dir() => {}
+            Err(error) => return Err(error),
+        }
     }
-    match (from, args.to.or_else(|| Format::of_path(&args.output))) {
+    let input = &args.inputs[0];
+    let from = args.from.or_else(|| Format::of_input(input).filter(|_| !input.is_dir()));
+    let is_other_format = |other: &PathBuf| Format::of_input(other) != from;
+    if args.from.is_none() && from.is_some() && args.inputs.iter().any(is_other_format) {
+        return Err(usage("all of IN must be of one format; --from chooses one in a folder"));
+    }
+    match (from, to) {
         (None, Some(to)) => args.export(to)?,
         (Some(_), Some(_)) => return Err(usage("IN or OUT must be Parquet")),
         (None, None) => {
