@@ -13,7 +13,8 @@ use pyo3::prelude::*;
 use crate::batches::Batches;
 use crate::error::Result;
 use crate::input::Input;
-use crate::types::{cast, map_children, with_fields};
+use crate::nested::map_children;
+use crate::types::{cast, with_fields};
 
 /// The batches, with 32-bit keys wherever they have more categories than their keys can number.
 pub fn widen(schema: SchemaRef, batches: Vec<RecordBatch>) -> Result<Batches> {

@@ -16,6 +16,7 @@ mod footer;
 mod gil;
 mod input;
 mod keys;
+mod nested;
 mod overwrite;
 mod query;
 mod sink;

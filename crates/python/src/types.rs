@@ -6,13 +6,13 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, RecordBatch, RecordBatchOptions};
 use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::extension::{EXTENSION_TYPE_METADATA_KEY, EXTENSION_TYPE_NAME_KEY};
-use arrow_schema::{ArrowError, DataType, Field, FieldRef, Fields, Schema, SchemaRef};
-use lamella::variant::{is_variant, unshred, unshredded_type};
+use arrow_schema::{DataType, Field, FieldRef, Fields, Schema, SchemaRef};
 use lamella_arrow_mapping::is_byte_array;
 use pyo3::prelude::*;
 
 use crate::duckdb_types;
 use crate::error::Result;
+use crate::nested::map_children;
 
 /// `_reader.Types`: what the caller asked for.
 #[derive(Clone, Default, FromPyObject)]
@@ -51,10 +51,10 @@ impl TypeChoices {
             return schema.clone();
         }
         let dictionaries: HashSet<_> = self.dictionaries.iter().map(String::as_str).collect();
-        let fields = schema.fields().iter().map(|field| {
-            let field = self.apply_to_field(field, &[field.name().clone()], &dictionaries);
-            if self.for_duckdb { duckdb_types::unshredded(field) } else { field }
-        });
+        let fields = schema
+            .fields()
+            .iter()
+            .map(|field| self.apply_to_field(field, &[field.name().clone()], &dictionaries));
         with_fields(schema, fields.collect())
     }
 
@@ -99,21 +99,6 @@ fn child_paths(parent: &DataType, child: &FieldRef, paths: &[String]) -> Vec<Str
     }
 }
 
-/// `data_type` with each of its own fields replaced.
-pub fn map_children(
-    data_type: &DataType,
-    mut replace: impl FnMut(&FieldRef) -> FieldRef,
-) -> DataType {
-    match data_type {
-        DataType::Struct(fields) => DataType::Struct(fields.iter().map(replace).collect()),
-        DataType::List(element) => DataType::List(replace(element)),
-        DataType::LargeList(element) => DataType::LargeList(replace(element)),
-        DataType::FixedSizeList(element, size) => DataType::FixedSizeList(replace(element), *size),
-        DataType::Map(entries, is_sorted) => DataType::Map(replace(entries), *is_sorted),
-        other => other.clone(),
-    }
-}
-
 /// A dictionary of such `values`, with 32-bit offsets if they are text or bytes.
 fn dictionary(keys: DataType, values: &DataType) -> DataType {
     let values = match values {
@@ -137,10 +122,7 @@ fn cast_exactly(array: &ArrayRef, field: &Field) -> Result<ArrayRef> {
     if array.data_type() == data_type {
         return Ok(array.clone());
     }
-    if is_variant(field) && *data_type == unshredded_type() {
-        let whole = unshred(array).map_err(|error| ArrowError::ExternalError(error.into()))?;
-        return Ok(Arc::new(whole));
-    }
+    let array = &duckdb_types::unshred_within(array, field)?;
     let exact = CastOptions { safe: false, ..CastOptions::default() };
     Ok(cast_with_options(array, data_type, &exact)?)
 }

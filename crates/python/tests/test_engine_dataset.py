@@ -215,3 +215,7 @@ def test_duckdb_reads_a_shredded_variant(tmp_path: Path) -> None:
     duckdb.execute(f"copy ({rows}) to '{tmp_path}/f' (format parquet, shredding {{v: 'STRUCT(n BIGINT)'}})")
     assert "typed_value" in str(lamella.read_schema(tmp_path / "f"))
     assert_duckdb_agrees(tmp_path / "f")
+
+    column = lamella.read_table(tmp_path / "f")["v"].combine_chunks()
+    lamella.write_table(pa.table({"nested": pa.StructArray.from_arrays([column], ["v"])}), tmp_path / "nested")
+    assert_duckdb_agrees(tmp_path / "nested")

@@ -4,6 +4,7 @@ import uuid
 from pathlib import Path
 from typing import Any
 
+import fsspec
 import lamella
 import pandas as pd
 import pyarrow as pa
@@ -91,3 +92,11 @@ def test_a_partition_of_a_nullable_type_reaches_pandas(tmp_path: Path, dtype: st
     keys = lamella.read_table(tmp_path / "t").to_pandas().sort_values("n").key
     assert keys.isna().tolist() == [False, False, True]
     assert [int(key) for key in keys.dropna()] == [1, 2]
+
+
+def test_a_file_that_databricks_has_removed_is_left_out_on_any_file_system(tmp_path: Path) -> None:
+    for job in (1, 2):
+        lamella.write_table(pa.table({"job": [job]}), tmp_path / f"part-0-tid-{job}-a.parquet")
+    (tmp_path / "_committed_2").write_text('{"added":["part-0-tid-2-a.parquet"],"removed":["part-0-tid-1-a.parquet"]}')
+    for source, filesystem in [(tmp_path, None), (tmp_path.name, fsspec.filesystem("dir", path=str(tmp_path.parent)))]:
+        assert lamella.read_table(source, filesystem=filesystem).to_pylist() == [{"job": 2}]

@@ -11,6 +11,7 @@ use lamella_file_reader::{FileSource, OpenOptions};
 use lamella_scan::{Result, Source, TAIL_BYTES};
 use walkdir::WalkDir;
 
+use crate::commits::CommitMarkers;
 use crate::error::changed;
 use crate::files::{FileVersion, ListedFile, OpenedFile};
 use crate::location::Location;
@@ -49,6 +50,7 @@ pub(crate) fn check_enclosing_table(folder: &Path) -> Result<()> {
 fn walk(base: &Path, selector: &FileSelector) -> Result<Vec<ListedFile>> {
     let root = if base.as_os_str().is_empty() { Path::new(".") } else { base };
     let mut found = Vec::new();
+    let mut markers = CommitMarkers::default();
     let mut walker = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
     while let Some(item) = walker.next() {
         let item = match item {
@@ -60,6 +62,9 @@ fn walk(base: &Path, selector: &FileSelector) -> Result<Vec<ListedFile>> {
         };
         let name = relative(item.path(), root);
         selector.check_for_log(&name)?;
+        if selector.heeds_marker(&name) {
+            markers.add(&name);
+        }
         if item.file_type().is_dir() && !selector.enters(&name) {
             walker.skip_current_dir();
         } else if item.file_type().is_file() && selector.takes(&name) {
@@ -67,6 +72,9 @@ fn walk(base: &Path, selector: &FileSelector) -> Result<Vec<ListedFile>> {
             found.push((name, path));
         }
     }
+    let names = found.iter().map(|(name, _)| name.as_str());
+    let dead = markers.dead_files(names, |marker| fs::read_to_string(root.join(marker)))?;
+    found.retain(|(name, _)| !dead.contains(name));
     found.sort_unstable();
     let files = found.into_iter().map(|(name, path)| ListedFile::new(Location::Path(path), &name));
     Ok(files.collect())

@@ -1,11 +1,13 @@
 //! Listing and opening, wherever the files are.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::{fmt, io};
 
 use lamella_file_reader::OpenOptions;
 use lamella_scan::{Result, Source};
 
+use crate::commits::CommitMarkers;
 use crate::error::StoreError;
 use crate::files::{FileVersion, ListedFile, OpenedFile};
 use crate::local::{self, NamedSource};
@@ -70,14 +72,29 @@ impl Opener {
     pub fn select(&self, folder: &str, mut paths: Vec<String>) -> Result<Vec<ListedFile>> {
         let input = Location::Named(folder.into());
         paths.sort_unstable();
-        let mut files = Vec::new();
+        let mut markers = CommitMarkers::default();
+        let mut paths_by_name = HashMap::new();
+        let mut taken = Vec::new();
         for path in &paths {
-            let relative = path.strip_prefix(folder).unwrap_or(path).trim_start_matches('/');
-            self.selector.check_for_log(relative).map_err(|error| input.blame(error))?;
-            if self.selector.takes(relative) {
-                files.push(ListedFile::new(Location::Named(path.clone()), relative));
+            let name = path.strip_prefix(folder).unwrap_or(path).trim_start_matches('/');
+            self.selector.check_for_log(name).map_err(|error| input.blame(error))?;
+            if self.selector.heeds_marker(name) {
+                markers.add(name);
+            }
+            paths_by_name.insert(name, path);
+            if self.selector.takes(name) {
+                taken.push(name);
             }
         }
+        let read = |marker: &str| {
+            let hook = self.hook.as_ref().ok_or(io::ErrorKind::Unsupported)?;
+            let source = hook(paths_by_name[marker])?;
+            io::read_to_string(&source.read(0..source.len())?[..])
+        };
+        let dead = markers.dead_files(taken.iter().copied(), read).map_err(|it| input.blame(it))?;
+        taken.retain(|name| !dead.contains(*name));
+        let listed = |name| ListedFile::new(Location::Named(paths_by_name[name].clone()), name);
+        let files = taken.into_iter().map(listed).collect();
         at_least_one(files).map_err(|error| input.blame(error))
     }
 

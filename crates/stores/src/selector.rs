@@ -2,6 +2,7 @@
 
 use glob::{MatchOptions, Pattern};
 
+use crate::commits::is_marker;
 use crate::error::StoreError;
 use crate::table_log::LoggedTable;
 
@@ -66,13 +67,19 @@ impl FileSelector {
     /// picks the files themselves is taken at its word.
     pub fn check_for_log(&self, path: &str) -> Result<(), StoreError> {
         match LoggedTable::on(path) {
-            Some(table)
-                if self.is_visible_folder(table.folder) && self.is_within_match(table.folder) =>
-            {
-                Err(table.refusal())
-            }
+            Some(table) if self.is_read_whole(table.folder) => Err(table.refusal()),
             _ => Ok(()),
         }
+    }
+
+    /// Whether `path` is a [commit marker](crate::commits) in a folder that would be read whole.
+    pub fn heeds_marker(&self, path: &str) -> bool {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        is_marker(name) && self.is_read_whole(folder)
+    }
+
+    fn is_read_whole(&self, folder: &str) -> bool {
+        self.is_visible_folder(folder) && self.is_within_match(folder)
     }
 
     /// Whether the glob matches `path`, or one of the folders that it is in.

@@ -205,3 +205,11 @@ fn a_listed_file_is_known_to_be_local_so_that_huge_pages_come_in_pieces() {
     let file = lamella::Dataset::open(folder.path()).unwrap().files().next().unwrap().unwrap();
     assert!(file.source().is_local());
 }
+
+#[test]
+fn files_that_databricks_has_removed_or_not_committed_are_left_out() {
+    let lake = folder(files_with_commit_markers());
+    assert_eq!(rows(scan(&lake)), ["2", "3"]);
+    assert_eq!(rows(scan(lake.path().join("t"))), ["2", "3"]);
+    assert_eq!(rows(scan(lake.path().join("t/*.parquet"))), ["1", "2", "3", "4"]);
+}

@@ -117,3 +117,18 @@ fn assert_says<T: std::fmt::Debug>(result: lamella::Result<T>, parts: &[&str]) -
     assert!(parts.iter().all(|part| message.contains(part)), "{message}");
     message
 }
+
+/// Databricks' job 2 has replaced the file of job 1, job 3 has appended one, and job 4 has failed.
+fn files_with_commit_markers() -> Vec<(&'static str, Vec<u8>)> {
+    let overwrite = br#"{"added":["part-0-tid-2-a.parquet"],"removed":["part-0-tid-1-a.parquet"]}"#;
+    vec![
+        ("t/_committed_2", overwrite.to_vec()),
+        ("t/_committed_3", br#"{"added":["part-0-tid-3-a.parquet"],"removed":[]}"#.to_vec()),
+        ("t/_started_3", vec![]),
+        ("t/_started_4", vec![]),
+        ("t/part-0-tid-1-a.parquet", numbers(1..2)),
+        ("t/part-0-tid-2-a.parquet", numbers(2..3)),
+        ("t/part-0-tid-3-a.parquet", numbers(3..4)),
+        ("t/part-0-tid-4-a.parquet", numbers(4..5)),
+    ]
+}

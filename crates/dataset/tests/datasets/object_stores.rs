@@ -111,6 +111,12 @@ fn a_table_with_a_log_is_refused_in_a_store_too() {
 }
 
 #[test]
+fn commit_markers_are_heeded_in_a_store_too() {
+    let mock = StoreMock::start(files_with_commit_markers());
+    assert_eq!(read("s3://b/t/", &options(&mock, &[])).unwrap(), ["2", "3"]);
+}
+
+#[test]
 fn overwriting_never_reads_its_folder_as_a_glob() {
     let mock = StoreMock::start([
         ("run1/a.parquet", numbers(0..1)),

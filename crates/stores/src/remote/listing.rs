@@ -1,6 +1,6 @@
 //! Listing and opening the files behind a URL.
 
-use std::io;
+use std::io::{self, Seek};
 
 use lamella_file_reader::{FileSource, OpenOptions};
 use lamella_scan::{Error, ErrorKind, Result};
@@ -9,6 +9,7 @@ use super::pinned::{PinnedObject, download};
 use super::runtime::wait;
 use super::source::ObjectSource;
 use super::stores::{Address, Stores};
+use crate::commits::CommitMarkers;
 use crate::files::{ListedFile, OpenedFile};
 use crate::location::{Location, redact};
 use crate::selector::{FileSelector, has_wildcard};
@@ -108,14 +109,27 @@ fn list_matches(
     selector: &FileSelector,
 ) -> Result<Vec<ListedFile>> {
     let selector = selector.matching(glob)?;
-    let mut files = Vec::new();
+    let mut names = Vec::new();
+    let mut markers = CommitMarkers::default();
     for object in stores.objects_under(folder, usize::MAX)? {
         selector.check_for_log(&object.name)?;
+        if selector.heeds_marker(&object.name) {
+            markers.add(&object.name);
+        }
         if !object.is_folder_marker && selector.takes(&object.name) {
-            let location = Location::Url(format!("{folder}/{}", object.name));
-            files.push(ListedFile::new(location, &object.name));
+            names.push(object.name);
         }
     }
+    let read = |marker: &str| {
+        let object = stores.object(&format!("{folder}/{marker}")).map_err(io::Error::other)?;
+        let (mut copy, _) = wait(download(object.store, object.path, object.is_on_web))?;
+        copy.rewind()?;
+        io::read_to_string(copy)
+    };
+    let dead = markers.dead_files(names.iter().map(String::as_str), read)?;
+    names.retain(|name| !dead.contains(name));
+    let listed = |name: &String| ListedFile::new(Location::Url(format!("{folder}/{name}")), name);
+    let files: Vec<_> = names.iter().map(listed).collect();
     if glob.is_empty() && !files.is_empty() {
         check_enclosing_table(stores, folder)?;
     }
