@@ -7,6 +7,7 @@ use super::error::Error;
 
 /// Seconds east of UTC, when the clocks of `zone` show `local_seconds` since 1970. A time that
 /// they skip or repeat is an error, but a whole day starts at its first moment even then.
+#[cfg_attr(not(feature = "time-zones"), expect(unused_variables))]
 pub fn offset_at(zone: &str, local_seconds: i128, is_whole_day: bool) -> Result<i32, Error> {
     if matches!(zone, "UTC" | "Etc/UTC" | "Z") {
         return Ok(0);
