@@ -27,6 +27,8 @@ pub(crate) struct OpenChunk {
     /// Whether pages are set aside to be compressed by any thread.
     is_deferring: bool,
     deferred: Vec<(PageSummary, DeferredPage)>,
+    /// The most that the deferred pages can take in the file.
+    deferred_bytes: usize,
     /// Deferred pages that are done with, whose buffers can be used again.
     spare: Vec<DeferredPage>,
     /// For the Bloom filter.
@@ -45,11 +47,15 @@ impl OpenChunk {
         !self.pages.is_empty() || !self.deferred.is_empty()
     }
 
-    /// The size of its data pages so far.
+    /// The size of its data pages so far. A deferred page counts as the most that it can come to.
     pub fn size(&self) -> usize {
         let stored = if self.pages.is_empty() { 0 } else { self.data_pages.bytes.len() };
         let waiting: usize = self.null_pages.iter().map(|(_, levels)| levels.len()).sum();
-        stored + waiting
+        stored + waiting + self.deferred_bytes
+    }
+
+    pub fn deferred_bytes(&self) -> usize {
+        self.deferred_bytes
     }
 
     /// The size of the hashes that it holds for a Bloom filter.
@@ -117,6 +123,7 @@ impl OpenChunk {
             });
             deferred.plain_prefix = plain_prefix(&header);
             std::mem::swap(&mut deferred.body, &mut workspace.body);
+            self.deferred_bytes += deferred.most_stored_bytes();
             self.deferred.push((page, deferred));
         } else {
             page.bytes = self.data_pages.push(header, settings, workspace)?;
@@ -127,7 +134,7 @@ impl OpenChunk {
 
     /// Sets aside the pages that follow, unless there is no compression to share out.
     pub fn start_deferring(&mut self, settings: &Settings) {
-        self.is_deferring = settings.compression.codec() != Codec::Uncompressed
+        self.is_deferring |= settings.compression.codec() != Codec::Uncompressed
             && !self.data_pages.is_incompressible();
     }
 
@@ -142,6 +149,7 @@ impl OpenChunk {
         workspace: &mut Workspace,
     ) -> Result<(), Error> {
         self.is_deferring = false;
+        self.deferred_bytes = 0;
         for (mut page, mut deferred) in self.deferred.drain(..) {
             let header = page.header();
             page.bytes =

@@ -9,6 +9,8 @@ use crate::workspace::{PageBody, Workspace};
 
 /// A shorter page that does not shrink says nothing about the pages after it.
 const LEAST_TELLING_BYTES: usize = 1024;
+/// Room for a page's header, and for a codec's own.
+const MOST_HEADER_BYTES: usize = 1024;
 
 /// The pages of one kind in a chunk, as they will lie in the file.
 #[derive(Debug, Default)]
@@ -35,6 +37,13 @@ impl DeferredPage {
     pub fn compress(&mut self, workspace: &mut Workspace) -> Result<(), Error> {
         let Self { body, compression, plain_prefix, compressed } = self;
         compress(body, *plain_prefix, *compression, &mut workspace.compressor, compressed)
+    }
+
+    /// The most that it can take in the file. One that does not shrink is stored as it is, to which
+    /// no codec adds a hundredth.
+    pub fn most_stored_bytes(&self) -> usize {
+        let len = self.body.bytes.len();
+        len + len / 100 + MOST_HEADER_BYTES
     }
 }
 

@@ -251,6 +251,11 @@ impl ColumnWriter {
         self.chunk.start_deferring(&self.settings);
     }
 
+    /// What the pages that have been set aside add to [`size`](Self::size). It is an upper bound.
+    pub fn deferred_bytes(&self) -> usize {
+        self.chunk.deferred_bytes()
+    }
+
     /// The pages that have been set aside.
     pub fn deferred_pages(&mut self) -> impl Iterator<Item = &mut DeferredPage> {
         self.chunk.deferred_pages()

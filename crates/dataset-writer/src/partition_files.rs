@@ -172,11 +172,13 @@ impl PartitionFiles {
         if options.file_rows == Some(writer.rows()) {
             return Ok(true);
         }
-        let Some(most) =
-            options.file_bytes.filter(|&most| self.expected_size(writer) >= most as f64)
-        else {
+        let Some(most) = options.file_bytes else { return Ok(false) };
+        if self.expected_size(writer) >= most as f64 {
+            writer.compress_pages()?;
+        }
+        if self.expected_size(writer) < most as f64 {
             return Ok(false);
-        };
+        }
         if writer.open_rows() > 0 {
             let held = writer.bytes_held();
             let written = writer.bytes_written();

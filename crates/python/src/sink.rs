@@ -38,7 +38,10 @@ impl Target {
             return Ok(Sink::Upload(Box::new(Upload::create(url, &stores)?)));
         }
         Ok(match self {
-            Self::Location(path) => Sink::File(Box::new(OutputFile::create(path)?)),
+            Self::Location(path) => {
+                let file = OutputFile::create(&path).map_err(|cause| of_file(path, cause))?;
+                Sink::File(Box::new(file))
+            }
             Self::FileObject(file) => Sink::FileObject(FileObjectSink(file)),
         })
     }
@@ -54,7 +57,10 @@ pub enum Sink {
 impl Sink {
     pub fn commit(self) -> Result<()> {
         match self {
-            Self::File(file) => file.commit()?,
+            Self::File(file) => {
+                let path = file.path().to_owned();
+                file.commit().map_err(|cause| of_file(path, cause))?;
+            }
             Self::Upload(upload) => upload.finish()?,
             Self::FileObject(_) => {}
         }
@@ -68,6 +74,10 @@ impl Sink {
             Self::FileObject(file) => file,
         }
     }
+}
+
+fn of_file(path: PathBuf, cause: io::Error) -> lamella_writer::Error {
+    lamella_writer::Error::Io { path: Some(path), cause }
 }
 
 impl Write for Sink {

@@ -158,3 +158,8 @@ def test_parquet_writer_keeps_the_old_file_if_its_block_fails(tmp_path: Path) ->
 def test_a_writer_that_is_never_closed_still_gives_its_file(tmp_path: Path) -> None:
     lamella.ParquetWriter(tmp_path / "f", TABLE.schema).write_table(TABLE)
     assert pq.read_table(tmp_path / "f") == TABLE
+
+
+def test_a_path_that_cannot_be_written_is_named(tmp_path: Path) -> None:
+    with pytest.raises(FileNotFoundError, match=r"cannot write .*missing.x\.parquet"):
+        lamella.write_table(TABLE, tmp_path / "missing" / "x.parquet")

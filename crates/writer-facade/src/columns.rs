@@ -14,8 +14,13 @@ use crate::options::Cancellation;
 
 /// Less work than this is done sooner than another thread is woken.
 const LEAST_SHARED_BYTES: usize = 256 << 10;
-/// Less than this of one column is too few pages to share.
-const LEAST_DEFERRED_BYTES: usize = 1 << 20;
+/// Deferred pages are compressed once there is this much of them for each thread. However small the
+/// batches are, every thread then has several pages to work on.
+const DEFERRED_BYTES_PER_THREAD: usize = 4 << 20;
+/// With many threads, no more than this is deferred.
+const MOST_DEFERRED_BYTES: usize = 32 << 20;
+/// A column defers its pages if it is more than one part in this many of a thread's work.
+const PARTS_PER_THREAD: usize = 4;
 
 pub(crate) struct Columns {
     pub writers: Vec<ColumnWriter>,
@@ -36,7 +41,7 @@ impl Columns {
         Self { writers, team: Team { threads, workspaces: Vec::new(), cancellation } }
     }
 
-    /// About how large the row group would be if it ended now.
+    /// About how large the row group would be if it ended now. It is too large while pages are deferred.
     pub fn size(&self) -> usize {
         self.writers.iter().map(ColumnWriter::size).sum()
     }
@@ -51,32 +56,47 @@ impl Columns {
     ) -> Result<()> {
         let first = self.writers.len() - leaves.len();
         let total: usize = weights.iter().sum();
-        let threads = self.team.threads_for(total);
+        let all_threads = thread_count(self.team.threads);
         let mut jobs = Vec::with_capacity(leaves.len());
-        let mut deferring = Vec::new();
         for (offset, writer) in self.writers[first..].iter_mut().enumerate() {
             let weight = weights[offset];
             // A column that would keep one thread busy after the others are done shares its pages.
-            if threads > 1 && weight >= LEAST_DEFERRED_BYTES.max(total / (2 * threads)) {
+            if all_threads > 1 && weight > total / (PARTS_PER_THREAD * all_threads) {
                 writer.start_deferring();
-                deferring.push(first + offset);
             }
             jobs.push(Job { column: first + offset, weight, input: (writer, &leaves[offset]) });
         }
-        self.team.run(jobs, threads, schema, |(writer, leaf), workspace| {
-            writer.write(leaf, rows.clone(), workspace)
-        })?;
-        if deferring.is_empty() {
-            return Ok(());
+        self.team.run(
+            jobs,
+            self.team.threads_for(total),
+            schema,
+            |(writer, leaf), workspace| writer.write(leaf, rows.clone(), workspace),
+        )?;
+        if self.deferred_bytes() >= MOST_DEFERRED_BYTES.min(DEFERRED_BYTES_PER_THREAD * all_threads)
+        {
+            self.compress_deferred(schema)?;
         }
+        Ok(())
+    }
 
+    pub fn deferred_bytes(&self) -> usize {
+        self.writers.iter().map(ColumnWriter::deferred_bytes).sum()
+    }
+
+    /// Compresses the pages that have been set aside, and adds them to their chunks.
+    pub fn compress_deferred(&mut self, schema: &Schema) -> Result<()> {
+        let threads = self.team.threads_for(self.deferred_bytes());
         let mut jobs = Vec::new();
         for (column, writer) in self.writers.iter_mut().enumerate() {
-            jobs.extend(writer.deferred_pages().map(|page| Job { column, weight: 0, input: page }));
+            jobs.extend(writer.deferred_pages().map(|page| Job {
+                column,
+                weight: page.most_stored_bytes(),
+                input: page,
+            }));
         }
         self.team.run(jobs, threads, schema, |page, workspace| page.compress(workspace))?;
-        for column in deferring {
-            let outcome = self.writers[column].stop_deferring(&mut self.team.workspaces[0]);
+        for (column, writer) in self.writers.iter_mut().enumerate() {
+            let outcome = writer.stop_deferring(&mut self.team.workspaces[0]);
             outcome.map_err(|cause| column_error(schema, column, cause))?;
         }
         Ok(())
@@ -84,6 +104,7 @@ impl Columns {
 
     /// Ends the chunks of the columns from `first` on.
     pub fn end_chunks(&mut self, first: usize, schema: &Schema) -> Result<()> {
+        self.compress_deferred(schema)?;
         let writers = self.writers.iter_mut().enumerate().skip(first);
         let jobs =
             writers.map(|(column, writer)| Job { column, weight: writer.size(), input: writer });

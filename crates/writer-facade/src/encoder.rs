@@ -152,16 +152,33 @@ impl FileEncoder {
     /// Encodes some of `rows`, at least one and no more than fit the row group, and takes them off.
     pub fn encode_some(&mut self, leaves: &[Leaf], rows: &mut Range<usize>) -> Result<()> {
         let offered = rows.len().min(self.limits.rows - self.open_rows);
-        // Encoding shrinks what is weighed, so the room is never quite filled: allow an overshoot.
-        let room =
-            self.limits.bytes.saturating_sub(self.columns.size()).max(self.limits.bytes / 16);
-        let step = self.step_size.choose(leaves, rows.start..rows.start + offered, room);
+        let offered = rows.start..rows.start + offered;
+        let mut step = self.step_size.choose(leaves, offered.clone(), self.room());
+        // Where a step or a row group ends must not depend on the threads, so it is decided only by
+        // the true size of the pages.
+        if step.rows != offered && self.columns.deferred_bytes() > 0 {
+            self.compress_pages()?;
+            step = self.step_size.choose(leaves, offered, self.room());
+        }
         self.sorting.note_rows(leaves, step.rows.clone());
         self.columns.write(leaves, step.rows.clone(), &step.weights, &self.contents.schema)?;
         self.open_rows += step.rows.len();
         self.rows += step.rows.len() as u64;
         rows.start = step.rows.end;
+        if self.is_row_group_full() {
+            self.compress_pages()?;
+        }
         Ok(())
+    }
+
+    pub fn compress_pages(&mut self) -> Result<()> {
+        self.columns.compress_deferred(&self.contents.schema)
+    }
+
+    /// How much more the open row group may take. Encoding shrinks what is weighed, so it would
+    /// never quite be filled without an overshoot.
+    fn room(&self) -> usize {
+        self.limits.bytes.saturating_sub(self.columns.size()).max(self.limits.bytes / 16)
     }
 
     pub fn is_row_group_full(&self) -> bool {

@@ -109,9 +109,15 @@ impl<W: Write> Writer<W> {
     }
 
     /// About how many bytes wait in memory: the open row group, in which a page that is not yet
-    /// encoded counts in full, and the footer so far.
+    /// compressed counts in full, and the footer so far.
     pub fn bytes_held(&self) -> usize {
         self.encoder.bytes_held()
+    }
+
+    /// Compresses the full pages that wait until there are enough for every thread. That brings
+    /// [`bytes_held`](Self::bytes_held) closer to what the file will grow by.
+    pub fn compress_pages(&mut self) -> Result<()> {
+        self.call(|encoder, _| encoder.compress_pages())
     }
 
     /// Adds an entry to the file's key-value metadata, which starts as the schema's metadata.

@@ -105,6 +105,19 @@ fn files_keep_to_their_size() {
 }
 
 #[test]
+fn threads_do_not_change_the_size_of_files() {
+    let table = batch([("n", integers((0..400_000).map(|row| row * row)))]);
+    let [alone, shared] = [1, 4].map(|threads| {
+        let options = DatasetWriterOptions::default().file_bytes(500_000).threads(threads);
+        let files = write(TempDir::new().unwrap(), &table, &options).unwrap();
+        files.iter().map(|file| file.bytes).collect::<Vec<_>>()
+    });
+    assert!(alone.len() > 1, "{alone:?}");
+    assert_eq!(alone.len(), shared.len());
+    assert!(shared.iter().all(|&size| size <= 600_000), "{shared:?}");
+}
+
+#[test]
 fn a_table_of_only_keys_or_of_no_rows_can_be_read() {
     let table = batch([("k", integers([1, 2, 1]))]);
     let folder = TempDir::new().unwrap();

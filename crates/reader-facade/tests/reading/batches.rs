@@ -84,6 +84,21 @@ fn the_pages_of_one_huge_chunk_are_shared_out_and_a_bad_one_is_met_in_its_turn()
 }
 
 #[test]
+fn the_pages_of_a_filter_column_are_shared_out() {
+    use lamella::arrow_array::{cast::AsArray, types::Int32Type};
+    let page =
+        |page: i32| Page::of(&(page * 20_000..(page + 1) * 20_000).collect::<Vec<_>>()).snappy(0);
+    let pages: Vec<_> = (0..20).map(page).collect();
+    let file = File::new([int32(Required)]).group(400_000, &[&pages]).snappy();
+    let name = file.scan().schema().unwrap().field(0).name().clone();
+    let filter = lamella::col(name).is_in([5, 20_000, 399_999]);
+    let batches = file.scan().filter(filter).threads(4).batch_rows(10_000).collect().unwrap();
+    let values =
+        batches.iter().flat_map(|batch| batch.column(0).as_primitive::<Int32Type>().values());
+    assert!(values.copied().eq([5, 20_000, 399_999]));
+}
+
+#[test]
 fn a_batch_is_bounded_in_bytes_even_where_the_footer_suggests_small_rows() {
     let long = "x".repeat(10_000);
     let pages = [

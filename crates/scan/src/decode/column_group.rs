@@ -26,7 +26,7 @@ pub(crate) struct ColumnGroup {
     /// Its share of the row group's work, by the bytes of its pages.
     share: f64,
     /// How many pages of each leaf idle threads may load ahead of it.
-    pages_offered: usize,
+    pages_offered: Option<usize>,
     /// About how many bytes all its rows decode to.
     pub(crate) decoded_bytes: usize,
 }
@@ -54,7 +54,7 @@ impl ColumnGroup {
                 chunks: chunks.with_budgets(leaves),
                 reader: None,
                 share: page_bytes(leaves) / all_page_bytes,
-                pages_offered: 0,
+                pages_offered: None,
                 decoded_bytes: (row_bytes(leaves) * rows as f64) as usize,
             });
             rest = later;
@@ -69,10 +69,7 @@ impl ColumnGroup {
     /// Says that every row of the row group will be read. If this group would then hold the others
     /// up, idle threads may load its pages for it.
     pub(super) fn expect_every_row(&mut self, threads: usize) {
-        let threads_worth = self.share * threads as f64;
-        if threads > 1 && threads_worth > 2.0 / 3.0 {
-            self.pages_offered = 2 + (threads_worth * 1.5) as usize;
-        }
+        self.pages_offered = pages_to_offer(self.share, threads);
     }
 
     /// Whether rows of its last window are left, because they did not fit one batch.
@@ -104,8 +101,8 @@ impl ColumnGroup {
                 let schema = query.footer().schema();
                 let chunks = std::mem::take(&mut self.chunks);
                 let mut reader = Reader::new(context.page_input(), schema, nodes(), chunks)?;
-                if self.pages_offered > 0 {
-                    reader.share_pages(self.pages_offered);
+                if let Some(depth) = self.pages_offered {
+                    reader.share_pages(depth);
                 }
                 self.reader.insert(reader)
             }
@@ -121,6 +118,13 @@ impl ColumnGroup {
             arrays: columns.into_arrays(nodes())?,
         })
     }
+}
+
+/// How many pages idle threads may load ahead of a reader that has this `share` of the work, if it
+/// would hold them up.
+pub(super) fn pages_to_offer(share: f64, threads: usize) -> Option<usize> {
+    let threads_worth = share * threads as f64;
+    (threads > 1 && threads_worth > 2.0 / 3.0).then(|| 2 + (threads_worth * 1.5) as usize)
 }
 
 /// The most that a row of one group should decode to, so that every thread has work.

@@ -100,6 +100,11 @@ impl FilterReader {
         })
     }
 
+    /// Lets idle threads load up to `depth` pages ahead of it.
+    pub(super) fn share_pages(&mut self, depth: usize) {
+        self.reader.share_pages(depth);
+    }
+
     /// Reads `rows` of the window that starts at `first_row`. If only some fit a batch, the others
     /// are returned too, and must be asked for next.
     pub(super) fn read(

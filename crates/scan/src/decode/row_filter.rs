@@ -13,6 +13,7 @@ use lamella_column_reader::Workspace;
 use lamella_predicate::{Condition, Predicate};
 
 use super::chunk_set::ChunkSet;
+use super::column_group::pages_to_offer;
 use super::context::Context;
 use super::filter_reader::{DecodedRows, FilterReader};
 use super::masks;
@@ -90,6 +91,17 @@ impl RowFilter {
             reader.take_if(|_| !is_needed);
         }
         Ok(Self { readers, stages, first_row: 0, parts: Vec::new() })
+    }
+
+    /// Says that every row of the row group will be tested. One thread does that, so idle threads
+    /// may load the pages of the first stage for it.
+    pub(super) fn expect_every_row(&mut self, threads: usize) {
+        Stage::sort(&mut self.stages);
+        let Some(Stage { columns, .. }) = self.stages.first() else { return };
+        let Some(depth) = pages_to_offer(1.0 / columns.len() as f64, threads) else { return };
+        for &number in columns {
+            opened(&mut self.readers, number).share_pages(depth);
+        }
     }
 
     /// The positions of the returned fields that are decoded here, and so by no column group.

@@ -86,9 +86,13 @@ impl Selector {
             column_groups = ColumnGroup::divide(context, returned, &fields);
         }
         let rows_wanted = plan.returned_rows.end;
-        if filter.is_none() && rows_wanted >= group_rows && group.rows.count() == group_rows {
-            for column_group in &mut column_groups {
-                column_group.expect_every_row(context.threads);
+        if rows_wanted >= group_rows && group.rows.count() == group_rows {
+            if let Some(filter) = &mut filter {
+                filter.expect_every_row(context.threads);
+            } else {
+                for column_group in &mut column_groups {
+                    column_group.expect_every_row(context.threads);
+                }
             }
         }
         if query.options.row_numbers.is_some() {

@@ -118,6 +118,20 @@ fn threads_that_share_one_column_change_no_byte() {
 }
 
 #[test]
+fn pages_that_wait_across_small_batches_move_no_row_group() {
+    let values = (0..6000_u64).map(|row| format!("{:0300}", row * row * 7919));
+    let whole = column(BinaryArray::from_iter_values(values));
+    let batches: Vec<_> = (0..300).map(|number| whole.slice(number * 20, 20)).collect();
+    let options = Options::default().page_bytes(10_000).row_group_bytes(30_000).dictionary(false);
+    let alone = try_write(&batches, &options.clone().threads(1)).unwrap();
+    let shared = try_write(&batches, &options.threads(3)).unwrap();
+    assert!(alone == shared);
+    let file = ParquetFile::from_bytes(shared).unwrap();
+    assert!(file.footer().row_groups().len() > 1);
+    assert_eq!(read(&file), whole);
+}
+
+#[test]
 fn types_that_parquet_lacks_keep_their_values() {
     let stored_as = |batch: RecordBatch, expected| {
         assert_eq!(read(&write(&batch, &Options::default())), expected)
