@@ -49,9 +49,13 @@ impl OpenChunk {
 
     /// The size of its data pages so far. A deferred page counts as the most that it can come to.
     pub fn size(&self) -> usize {
-        let stored = if self.pages.is_empty() { 0 } else { self.data_pages.bytes.len() };
         let waiting: usize = self.null_pages.iter().map(|(_, levels)| levels.len()).sum();
-        stored + waiting + self.deferred_bytes
+        self.stored_bytes() + waiting + self.deferred_bytes
+    }
+
+    /// The size of the data pages that are as they will lie in the file.
+    pub fn stored_bytes(&self) -> usize {
+        if self.pages.is_empty() { 0 } else { self.data_pages.bytes.len() }
     }
 
     pub fn deferred_bytes(&self) -> usize {

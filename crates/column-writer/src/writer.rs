@@ -88,6 +88,11 @@ impl ColumnWriter {
         self.size() + self.encoding.category_bytes + self.chunk.hash_bytes()
     }
 
+    /// Those of the [`bytes_held`](Self::bytes_held) that will go to the file as they are.
+    pub fn bytes_ready(&self) -> usize {
+        self.chunk.stored_bytes()
+    }
+
     /// Adds `rows` of `leaf`, which must have come from this column's field.
     pub fn write(
         &mut self,

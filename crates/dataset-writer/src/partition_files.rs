@@ -80,7 +80,7 @@ pub(crate) struct PartitionFiles {
     folders: String,
     open: Option<Box<OpenFile>>,
     pub written: Vec<WrittenFile>,
-    /// What share of the bytes that a writer held has ended up in the file, the last time.
+    /// What share of the bytes that were not yet compressed has ended up in the file, the last time.
     shrinkage: f64,
 }
 
@@ -158,7 +158,7 @@ impl PartitionFiles {
     }
 
     fn expected_size(&self, writer: &Writer<FileSink>) -> f64 {
-        writer.bytes_written() as f64 + writer.bytes_held() as f64 * self.shrinkage
+        known_size(writer) as f64 + unready_bytes(writer) as f64 * self.shrinkage
     }
 
     /// Only ending a row group tells its size, so that is done once the file should be full.
@@ -173,17 +173,18 @@ impl PartitionFiles {
             return Ok(true);
         }
         let Some(most) = options.file_bytes else { return Ok(false) };
-        if self.expected_size(writer) >= most as f64 {
+        if known_size(writer) + unready_bytes(writer) >= most {
             writer.compress_pages()?;
         }
         if self.expected_size(writer) < most as f64 {
             return Ok(false);
         }
         if writer.open_rows() > 0 {
-            let held = writer.bytes_held();
-            let written = writer.bytes_written();
+            let known = known_size(writer);
+            let unready = unready_bytes(writer);
             writer.end_row_group()?;
-            self.shrinkage = (writer.bytes_written() - written) as f64 / held.max(1) as f64;
+            self.shrinkage =
+                known_size(writer).saturating_sub(known) as f64 / unready.max(1) as f64;
         }
         Ok(writer.rows() > 0 && self.expected_size(writer) >= most as f64 * FULL_ENOUGH)
     }
@@ -223,4 +224,14 @@ impl OpenFile {
     fn blame(&self, error: Error, factory: &FileFactory) -> Error {
         error.or_at(factory.destination.folder.join(&self.relative_path).to_string())
     }
+}
+
+/// The bytes that the file is sure to have.
+fn known_size(writer: &Writer<FileSink>) -> u64 {
+    writer.bytes_written() + writer.bytes_ready() as u64
+}
+
+/// The bytes that are yet to be encoded or compressed.
+fn unready_bytes(writer: &Writer<FileSink>) -> u64 {
+    (writer.bytes_held() - writer.bytes_ready()) as u64
 }

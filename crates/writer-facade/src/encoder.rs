@@ -113,6 +113,10 @@ impl FileEncoder {
         self.tail_bytes + self.columns.writers.iter().map(ColumnWriter::bytes_held).sum::<usize>()
     }
 
+    pub fn bytes_ready(&self) -> usize {
+        self.tail_bytes + self.columns.writers.iter().map(ColumnWriter::bytes_ready).sum::<usize>()
+    }
+
     /// Starts a call that changes the file. Unless [`end_call`](Self::end_call) follows, because the
     /// call failed, panicked or was dropped, no other can start.
     pub fn begin_call(&mut self) -> Result<()> {

@@ -114,8 +114,14 @@ impl<W: Write> Writer<W> {
         self.encoder.bytes_held()
     }
 
-    /// Compresses the full pages that wait until there are enough for every thread. That brings
-    /// [`bytes_held`](Self::bytes_held) closer to what the file will grow by.
+    /// Those of the [`bytes_held`](Self::bytes_held) that will go to the file as they are. The others
+    /// have yet to shrink.
+    pub fn bytes_ready(&self) -> usize {
+        self.encoder.bytes_ready()
+    }
+
+    /// Compresses the full pages that wait until there are enough for every thread, which makes
+    /// them [ready](Self::bytes_ready).
     pub fn compress_pages(&mut self) -> Result<()> {
         self.call(|encoder, _| encoder.compress_pages())
     }

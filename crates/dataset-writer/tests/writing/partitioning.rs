@@ -105,16 +105,16 @@ fn files_keep_to_their_size() {
 }
 
 #[test]
-fn threads_do_not_change_the_size_of_files() {
+fn files_of_rows_that_shrink_keep_to_their_size_on_any_threads() {
     let table = batch([("n", integers((0..400_000).map(|row| row * row)))]);
-    let [alone, shared] = [1, 4].map(|threads| {
+    for threads in [1, 4] {
         let options = DatasetWriterOptions::default().file_bytes(500_000).threads(threads);
         let files = write(TempDir::new().unwrap(), &table, &options).unwrap();
-        files.iter().map(|file| file.bytes).collect::<Vec<_>>()
-    });
-    assert!(alone.len() > 1, "{alone:?}");
-    assert_eq!(alone.len(), shared.len());
-    assert!(shared.iter().all(|&size| size <= 600_000), "{shared:?}");
+        let sizes: Vec<_> = files.iter().map(|file| file.bytes).collect();
+        assert!(sizes.len() > 2, "{sizes:?}");
+        let full = &sizes[..sizes.len() - 1];
+        assert!(full.iter().all(|size| (400_000..=600_000).contains(size)), "{sizes:?}");
+    }
 }
 
 #[test]
