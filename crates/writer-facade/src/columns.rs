@@ -20,7 +20,7 @@ const DEFERRED_BYTES_PER_THREAD: usize = 4 << 20;
 /// With many threads, no more than this is deferred.
 const MOST_DEFERRED_BYTES: usize = 32 << 20;
 /// A column defers its pages if it is more than one part in this many of a thread's work.
-const PARTS_PER_THREAD: usize = 4;
+const PARTS_PER_THREAD: usize = 2;
 
 pub(crate) struct Columns {
     pub writers: Vec<ColumnWriter>,
