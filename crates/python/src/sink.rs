@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use lamella::remote::Upload;
-use lamella_writer::OutputFile;
+use lamella_writer::{Error as WriteError, OutputFile};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -39,7 +39,8 @@ impl Target {
         }
         Ok(match self {
             Self::Location(path) => {
-                let file = OutputFile::create(&path).map_err(|cause| of_file(path, cause))?;
+                let file =
+                    OutputFile::create(&path).map_err(|cause| WriteError::of_file(&path, cause))?;
                 Sink::File(Box::new(file))
             }
             Self::FileObject(file) => Sink::FileObject(FileObjectSink(file)),
@@ -59,7 +60,7 @@ impl Sink {
         match self {
             Self::File(file) => {
                 let path = file.path().to_owned();
-                file.commit().map_err(|cause| of_file(path, cause))?;
+                file.commit().map_err(|cause| WriteError::of_file(&path, cause))?;
             }
             Self::Upload(upload) => upload.finish()?,
             Self::FileObject(_) => {}
@@ -74,10 +75,6 @@ impl Sink {
             Self::FileObject(file) => file,
         }
     }
-}
-
-fn of_file(path: PathBuf, cause: io::Error) -> lamella_writer::Error {
-    lamella_writer::Error::Io { path: Some(path), cause }
 }
 
 impl Write for Sink {

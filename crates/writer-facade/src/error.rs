@@ -57,7 +57,7 @@ impl Error {
     }
 
     /// An error of the file at `path`.
-    pub(crate) fn of_file(path: &Path, cause: io::Error) -> Self {
+    pub fn of_file(path: &Path, cause: io::Error) -> Self {
         Self::Io { path: Some(path.into()), cause }
     }
 }
